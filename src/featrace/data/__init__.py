@@ -1,0 +1,1 @@
+"""Where rows come from: simulated samples, and a user's own table."""

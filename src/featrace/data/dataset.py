@@ -1,0 +1,45 @@
+"""Rows that are ready to race, wherever they came from."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Numeric columns and a target, with what a report must say about their origin."""
+
+    X: NDArray[np.float64]  # (row, column); a text feature has a 0/1 column for each later level
+    y: NDArray[np.float64]  # (row,)
+    names: tuple[str, ...]  # one for each feature, in the order of the columns
+    target: str
+    levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the baseline first
+    truth: tuple[str, ...] | None = None  # known only for a simulated sample
+    rows_dropped: int = 0
+    missing: Mapping[str, int] = field(default_factory=dict)  # empty cells in each used column
+    set_aside: Mapping[str, str] = field(default_factory=dict)  # column: reason
+
+    @property
+    def widths(self) -> tuple[int, ...]:
+        """How many columns of X each feature has."""
+        return tuple(len(self.levels[n]) - 1 if n in self.levels else 1 for n in self.names)
+
+    @property
+    def column_names(self) -> tuple[str, ...]:
+        """A name for each column of X: `feature`, or `feature=level`."""
+        columns: list[str] = []
+        for name in self.names:
+            if name in self.levels:
+                columns += [f"{name}={level}" for level in self.levels[name][1:]]
+            else:
+                columns.append(name)
+        return tuple(columns)
+
+    def __repr__(self) -> str:
+        return f"<Dataset: {self.target!r} from {len(self.names)} features, {len(self.y)} rows>"

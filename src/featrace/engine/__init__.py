@@ -1,0 +1,1 @@
+"""Least-squares fits and the searches over them: numpy only, no words and no I/O."""

@@ -1,0 +1,136 @@
+"""Reduce the rows, once, to small triangular factors. No later step touches the rows.
+
+A factor R of some rows Z has the same inner products between its columns as Z, so a least-squares
+fit or a sum of squared errors comes out the same on either. Gram matrices would do that too, but
+they square the condition number, which loses polynomial features.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from featrace.engine.arrays import Floats, Ints
+from featrace.engine.folds import SMALL_FOLD, Folds
+from featrace.jobs import Job
+
+BLOCK_CELLS = 120_000  # a block of this size is factored inside the processor's cache
+EPSILON = float(np.finfo(float).eps)
+
+
+class Factors(NamedTuple):
+    """Training and held-out rows of each fold, centred on the training mean.
+
+    Columns are scaled to length 1 over the whole table, and the target is the last one. A model's
+    loss is `weights @ (its squared error on each fold's test rows)`, and its R² is `1 - loss`.
+    """
+
+    train: Floats  # (fold, column, column), upper triangular
+    test: Floats  # (fold, row, column)
+    weights: Floats  # (fold,)
+    spans: Sequence[range]  # the columns of each feature
+    grain: Floats  # (column,): the rounding error that a column may carry
+    capacity: int  # the most columns that every fold's training rows can determine
+
+
+class Reduction:
+    """A table and its folds, as factors for cross-validation and for a fit to every row."""
+
+    def __init__(
+        self, parts: Floats, y: Floats, shift: Floats, widths: Sequence[int], folds: Folds
+    ) -> None:
+        count = len(folds.tests)
+        if folds.trains is None:
+            tests, trains = parts, _leave_each_out(parts)
+            whole = np.concatenate([trains[0], tests[0]])
+            fewest = len(y) - max(map(len, folds.tests))
+        else:
+            tests, trains, whole = parts[:count], parts[count:-1], parts[-1]
+            fewest = min(map(len, folds.trains))
+
+        offset = whole[:, 0] @ whole[:, 1:] / len(y)
+        centred = whole[:, 1:] - whole[:, :1] * offset
+        self.rows = len(y)
+        self.means: Floats = shift + offset
+        lengths = np.hypot.reduce(centred, axis=0)  # hypot: squares of huge units overflow
+        self.scales: Floats = np.where(lengths > 0, lengths, 1.0)
+        self._centred = centred
+
+        train = trains[:, 1:, 1:] / self.scales
+        training_means = trains[:, :1, 1:] / trains[:, :1, :1]
+        test = (tests[:, :, 1:] - tests[:, :, :1] * training_means) / self.scales
+        # Below the intercept's row, a factor holds the spread around its own rows' mean.
+        spreads = np.square(test[:, 1:, -1]).sum(axis=1)
+        grain = 1e-12 + 4 * EPSILON * self.rows**0.5 * np.abs(self.means) / self.scales
+        small = folds.pool_small and min(map(len, folds.tests)) < SMALL_FOLD
+        self.pooled = bool(small or spreads.min() <= grain[-1] ** 2)
+        if self.pooled:
+            held_out = y[np.concatenate(folds.tests)] / self.scales[-1]
+            weights = np.full(count, 1 / (held_out.var() * len(held_out) or 1.0))
+        else:
+            weights = 1 / (count * spreads)
+        spans = [range(*edges) for edges in pairwise(accumulate(widths, initial=0))]
+        self.cv = Factors(train, test, weights, spans, grain, capacity=fewest - 1)
+
+    @cached_property
+    def whole(self) -> Factors:
+        """One fold that trains and tests on every row, so that its loss is RSS / TSS."""
+        factor = triangle(self._centred / self.scales)[None]
+        capacity = min(self.cv.capacity, self.rows - 2)  # leave a degree of freedom for the error
+        return self.cv._replace(train=factor, test=factor, weights=np.ones(1), capacity=capacity)
+
+
+def reduce(X: Floats, y: Floats, widths: Sequence[int], folds: Folds) -> Job[Reduction]:
+    """Factor the rows of each fold, a block at a time, without copying the table."""
+    groups = list(folds.tests)
+    if folds.trains is not None:
+        groups += [*folds.trains, np.arange(len(y))]
+    size = X.shape[1] + 2  # the intercept, the features, the target
+    # Any value from the midst of a column removes its offset; the intercept does the rest.
+    stride = max(1, len(y) // 9)
+    probe = np.column_stack([X[::stride], y[::stride]])
+    probe.sort(axis=0)
+    shift = probe[len(probe) // 2]
+
+    step = max(BLOCK_CELLS // size, 8 * size)
+    parts = np.zeros((len(groups), size, size))
+    done, total = 0, sum(map(len, groups))
+    for part, rows in zip(parts, groups, strict=True):
+        for start in range(0, len(rows), step):
+            block = _gather(X, y, rows[start : start + step], shift)
+            done += len(block)
+            factor = triangle(np.concatenate([part, block]) if start else block)
+            part[: len(factor)] = factor
+            yield done / total
+    return Reduction(parts, y, shift, widths, folds)
+
+
+def triangle(rows: Floats) -> Floats:
+    """The R of a QR decomposition, for one matrix or a stack of them."""
+    return np.asarray(np.linalg.qr(rows, mode="r"))
+
+
+def _gather(X: Floats, y: Floats, rows: Ints, shift: Floats) -> Floats:
+    block = np.empty((len(rows), len(shift) + 1))
+    block[:, 0] = 1
+    np.subtract(X[rows], shift[:-1], out=block[:, 1:-1])
+    np.subtract(y[rows], shift[-1], out=block[:, -1])
+    return block
+
+
+def _leave_each_out(parts: Floats, outside: Floats | None = None) -> Floats:
+    """For each factor, the factor of all the others, and of `outside`."""
+    count, size, _ = parts.shape
+    if count > 6:  # halving keeps the work for many folds near linear
+        halves = parts[: count // 2], parts[count // 2 :]
+        rest = [] if outside is None else [outside]
+        merged = [triangle(np.concatenate([*half, *rest])) for half in halves]
+        return np.concatenate(
+            [_leave_each_out(halves[0], merged[1]), _leave_each_out(halves[1], merged[0])]
+        )
+    if outside is not None:
+        parts = np.concatenate([parts, outside[None]])
+    others = [[other for other in range(len(parts)) if other != fold] for fold in range(count)]
+    return triangle(parts[others].reshape(count, -1, size))

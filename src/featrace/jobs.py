@@ -1,0 +1,29 @@
+"""Long work is a generator, so that the page can run it in slices and a terminal can report it."""
+
+from collections.abc import Generator
+from typing import TypeAlias, TypeVar
+
+T = TypeVar("T")
+
+# Yields the share of the work that is done, from 0 to 1, and returns the result.
+Job: TypeAlias = Generator[float, None, T]
+
+
+def finish(job: Job[T]) -> T:
+    """Run a job to its end."""
+    try:
+        while True:
+            next(job)
+    except StopIteration as end:
+        result: T = end.value
+        return result
+
+
+def portion(job: Job[T], start: float, stop: float) -> Job[T]:
+    """Run a job as the stretch from `start` to `stop` of a larger one."""
+    try:
+        while True:
+            yield start + (stop - start) * next(job)
+    except StopIteration as end:
+        result: T = end.value
+        return result
