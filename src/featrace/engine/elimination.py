@@ -16,7 +16,7 @@ from featrace.engine.arrays import Flags, Floats, Ints
 from featrace.engine.factors import Factors, triangle
 from featrace.jobs import Job
 
-BATCH_CELLS = 100_000  # a batch of this size stays inside the processor's cache
+BATCH_CELLS = 200_000  # large enough to hide Python's cost, small enough for the cache
 TINY = 1e-150  # stands for a zero on a diagonal, so that no rotation divides by zero
 TRAIN, NOISE, TEST = 0, 1, -1  # the layers of a batch
 TAKE, BOTH = np.array([True]), np.array([False, True])
@@ -56,7 +56,7 @@ class Partials(NamedTuple):
         return bool(self.cells.shape[2] == 3)
 
     def select(self, models: slice | Flags) -> Partials:
-        return Partials(*(part[..., models] for part in self))
+        return Partials._make(part[..., models] for part in self)
 
     def decide(self, choices: Flags, bit: int = 0) -> Partials:
         """Take or skip the next column. Each model goes on once for each of the choices."""

@@ -64,7 +64,7 @@ def lasso(table: Reduction, keep: frozenset[int] = frozenset()) -> Job[Lasso]:
         folds.append(_held_out(fitted, rows, cv.test[fold] * cv.weights[fold] ** 0.5))
     alphas = path.penalties / table.rows**0.5
     alpha = yield from portion(_best_alpha(folds, alphas[0]), (len(folds) + 1) * share, 1)
-    scores = 1 - sum(fold.loss(np.append(alphas, alpha)) for fold in folds)
+    scores = 1 - np.sum([fold.loss(np.append(alphas, alpha)) for fold in folds], axis=0)
 
     unit = float(table.scales[-1])
     coefficients = path.coefficients * (unit / table.rows**0.5)

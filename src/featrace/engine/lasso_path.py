@@ -110,7 +110,7 @@ class _Walk:
         # A column that entered in a tie may turn out to have nothing to do.
         still = np.abs(slopes) * self.penalty <= self._grain[-1]
         distances[(self.signs != 0) & (self.coefficients == 0) & still] = 0
-        return np.maximum(distances, 0)
+        return np.where(distances > 0, distances, 0.0)
 
     def _move(self, column: int, signs: Floats) -> None:
         self.signs = signs
