@@ -24,6 +24,7 @@ class Dataset:
     rows_dropped: int = 0
     missing: Mapping[str, int] = field(default_factory=dict)  # empty cells in each used column
     set_aside: Mapping[str, str] = field(default_factory=dict)  # column: reason
+    kept_rows: NDArray[np.intp] | None = None  # positions of the rows used; None when all are
 
     @property
     def widths(self) -> tuple[int, ...]:

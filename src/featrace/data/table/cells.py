@@ -1,0 +1,109 @@
+"""Cells as text: how they are tidied, quoted in a message, and stored by the million."""
+
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import TypeAlias
+
+# Put into words only when shown, so that a table that is already read follows the language.
+Sentence: TypeAlias = Callable[[], str]
+# A row's number, as a spreadsheet shows it, and its cells.
+Row: TypeAlias = tuple[int, list[str]]
+
+CELLS_PER_STEP = 16_000  # a few milliseconds of work
+# Starts a cell that its source held as a number, so that no decimal mark applies to it.
+# It is white space, which float() and tidy() pass over.
+STORED_NUMBER = "\v"
+
+MISSING = frozenset(
+    {"", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "<na>", "#n/a", "#na", "#nv", "#n/d"}
+    | {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+)
+# Among words these can be levels: a garage of "None", a grade of "-".
+MISSING_NUMBER = MISSING | {"none", "-", "--", "–", "—", ".", "..", "...", "…"}
+_INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b\u200e\u200f\u202a\u202c\u2060\x1a"))
+
+
+def tidy(cell: str) -> str:
+    """A cell without the differences that a person cannot see."""
+    if not (cell.isascii() and cell.isprintable()):
+        cell = unicodedata.normalize("NFC", cell.translate(_INVISIBLE))
+    return " ".join(cell.split())
+
+
+def shown(text: str, longest: int = 60) -> str:
+    """Text that fits in a message, with control characters spelled out."""
+    if len(text) > longest:
+        text = text[: longest - 1] + "…"
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def as_cell(value: object) -> str:
+    """A value from a workbook or a data frame, as the text of a cell."""
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, float):
+        return STORED_NUMBER + float.__repr__(value).removesuffix(".0")
+    text = str(value)
+    return "" if text == "NaT" else text
+
+
+class Cells:
+    """One column's cells, joined into blocks of lines: a string for each would take 50 bytes."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._blocks: list[str] = []
+        self._open: list[str] = []  # the pieces of the last block
+        self._open_count = 0
+
+    def extend(self, cells: Sequence[str]) -> None:
+        piece = "\n".join(cells)
+        if piece.count("\n") >= len(cells):
+            piece = "\n".join(cell.replace("\n", " ") for cell in cells)
+        self._open.append(piece)
+        self._open_count += len(cells)
+        self.count += len(cells)
+        if self._open_count >= CELLS_PER_STEP:
+            self._close()
+
+    def _close(self) -> None:
+        if self._open:
+            self._blocks.append("\n".join(self._open))
+            self._open, self._open_count = [], 0
+
+    @property
+    def blocks(self) -> list[str]:
+        self._close()
+        return self._blocks
+
+    def drop_last(self) -> None:
+        rest, line_end, _last = self.blocks.pop().rpartition("\n")
+        if line_end:
+            self._blocks.append(rest)
+        self.count -= 1
+
+    def __iter__(self) -> Iterator[str]:
+        for block in self.blocks:
+            yield from block.split("\n")
+
+    def __getitem__(self, position: int) -> str:
+        for block in self.blocks:
+            size = block.count("\n") + 1
+            if position < size:
+                return tidy(block.split("\n")[position])
+            position -= size
+        raise IndexError(position)
+
+    def first(self, count: int) -> tuple[str, ...]:
+        return tuple(map(tidy, islice(self, count)))
+
+    def sample(self, count: int = 40) -> list[str]:
+        """The first cells that hold something."""
+        filled = (cell for cell in map(tidy, filter(None, self)) if cell.lower() not in MISSING)
+        return list(islice(filled, count))
+
+    def is_blank(self) -> bool:
+        return not any(block.strip() for block in self.blocks)

@@ -1,0 +1,168 @@
+"""Rows of cells from a text file or from pasted cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from featrace.data.table.cells import Row, Sentence, tidy
+from featrace.data.table.limits import Limits, check_cells, check_columns
+from featrace.data.table.source import Source
+from featrace.data.table.spelling import is_number
+from featrace.words import InputError, _
+
+# What spreadsheets save. With every code page on offer, a short file often gets an exotic one.
+ENCODINGS = [
+    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"),
+]
+# A comma comes last, since it is also found inside the numbers of files that use the others.
+_SEPARATORS = "\t;|,"
+_SAMPLE_LINES = 200
+_SAMPLE_CHARACTERS = 200_000
+_LONGEST_LINE = 1_000_000
+_DECLARATION = re.compile(r'\s*"?sep=(\S|\t)"?[,;\s]*', re.IGNORECASE)
+
+
+def open_text(data: bytes | str, limits: Limits) -> Source:
+    if isinstance(data, str):
+        data, encoding = data.encode("utf-8", "replace"), "utf_8"
+    else:
+        encoding = _encoding(data)
+    stream = io.TextIOWrapper(io.BytesIO(data), encoding)
+    lines = _lines(stream)
+    sample = _sample(lines)
+    if sample and (declared := _DECLARATION.fullmatch(sample[0])):
+        separator, sample[0] = declared[1], "\n"
+    else:
+        separator = _separator(sample, limits)
+    _check_extent(data, separator, sample, limits)
+    return Source(
+        _rows(chain(sample, lines), separator),
+        lambda: stream.buffer.tell() / len(data),
+        separator,
+        remarks=_encoding_remarks(encoding),
+    )
+
+
+def _encoding(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    if match is None:
+        raise InputError(
+            _("The file is neither text nor an xlsx workbook. Save it as CSV (UTF-8) or xlsx.")
+        )
+    return match.encoding
+
+
+def _encoding_remarks(encoding: str) -> tuple[Sentence, ...]:
+    if encoding.startswith(("ascii", "utf")):
+        return ()
+    return (
+        lambda: _(
+            "The text was read as {encoding}. If some letters look wrong, save the file as UTF-8.",
+            encoding=encoding,
+        ),
+    )
+
+
+def _lines(stream: io.TextIOBase) -> Iterator[str]:
+    try:
+        line = stream.readline(_LONGEST_LINE).removeprefix("\ufeff")
+        while line:
+            if len(line) >= _LONGEST_LINE - 1:
+                raise InputError(
+                    _(
+                        "A line has more than {limit:,} characters. "
+                        "Save the table with one row on each line.",
+                        limit=_LONGEST_LINE,
+                    )
+                )
+            yield line
+            line = stream.readline(_LONGEST_LINE)
+    except UnicodeError:
+        raise InputError(
+            _("The file mixes text encodings or is damaged. Save it again as CSV (UTF-8).")
+        ) from None
+
+
+def _sample(lines: Iterator[str]) -> list[str]:
+    sample: list[str] = []
+    size = 0
+    for line in islice(lines, _SAMPLE_LINES):
+        sample.append(line)
+        size += len(line)
+        if size > _SAMPLE_CHARACTERS and len(sample) >= 10:
+            break
+    return sample
+
+
+def _split(lines: Iterable[str], separator: str, *, strict: bool = False) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _separator(sample: list[str], limits: Limits) -> str:
+    """The first separator that gives numbers under a header; spaces, where none splits the rows."""
+    text = "".join(sample)
+    merits = {mark: _merit(sample, mark, limits) for mark in _SEPARATORS if mark in text}
+    best = max(merits, key=merits.__getitem__, default=",")
+    if not all(merits.get(best, (False,))[:2]) and all(_merit(sample, " ", limits)[:2]):
+        return " "
+    return best
+
+
+def _merit(sample: list[str], separator: str, limits: Limits) -> tuple[bool, bool, bool]:
+    """Whether most rows are split, whether they hold numbers, and whether a header is split."""
+    try:
+        rows = [row[: limits.columns] for row in _split(sample, separator) if "".join(row).strip()]
+    except csv.Error:
+        return False, False, False
+    numeric = [len(row) > 1 and any(is_number(tidy(cell)) for cell in row) for row in rows]
+    start = numeric.index(True) if any(numeric) else 0
+    splits = 2 * sum(len(row) > 1 for row in rows[start:]) > len(rows) - start
+    return splits, any(numeric), any(len(row) > 1 for row in rows[:start][-1:])
+
+
+def _check_extent(data: bytes, separator: str, sample: list[str], limits: Limits) -> None:
+    """Refuse by counting separators, which takes far less time than reading cells."""
+    if len(data) <= limits.all_cells:
+        return
+    try:
+        width = max(map(len, _split(sample, separator)), default=0)
+    except csv.Error:
+        return  # reading will say where
+    check_columns(width, limits)
+    lines = data.count(b"\n") or data.count(b"\r")
+    lines -= _SAMPLE_LINES  # titles and notes are not cells of the table
+    if lines * width > limits.all_cells:
+        check_cells(data.count(separator.encode()) + lines, limits)
+
+
+def _rows(lines: Iterator[str], separator: str) -> Iterator[Row]:
+    record: list[str] = []  # the lines of the row that is being read
+
+    def recorded() -> Iterator[str]:
+        for line in lines:
+            record.append(line)
+            yield line.strip() if separator == " " else line
+
+    number = 1
+    try:
+        for cells in _split(recorded(), separator):
+            # A stray quote swallows the rows below it, so a row of several lines must be exact.
+            if len(record) > 1:
+                list(_split(record, separator, strict=True))
+            record.clear()
+            if any(map(tidy, cells)):
+                yield number, cells
+            number += 1
+    except csv.Error:
+        raise InputError(
+            _(
+                'Row {row}: a quotation mark (") is not closed, or a cell is too long. '
+                "Correct the cell.",
+                row=number,
+            )
+        ) from None

@@ -1,0 +1,182 @@
+"""From the rows of a source to the columns of its table."""
+
+from array import array
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from featrace.data.table.cells import CELLS_PER_STEP, Cells, Row, Sentence, shown, tidy
+from featrace.data.table.limits import Limits, check_cells, check_columns
+from featrace.data.table.margins import (
+    FOOT_ROWS,
+    HEAD_ROWS,
+    Head,
+    find_head,
+    footer_start,
+    is_numbered_header,
+)
+from featrace.data.table.source import Source
+from featrace.jobs import Job
+from featrace.words import N_, InputError, _, ngettext
+
+_WORKBOOK_SLOWDOWN = 16  # openpyxl against csv, for each cell
+
+NO_HEADER = N_("The table has no row of names, so the columns are named by their places.")
+ROW_NAMES = N_("The header is one name short, so the first column is read as row names.")
+SHORT_ROW = N_("Row {row} has fewer cells than the header. Such rows are read as ending in blanks.")
+REPEATED_HEADER = N_("Row {row} repeats the header. Such rows are skipped.")
+BESIDE_TABLE = N_("Row {row} has a cell to the right of the table. Such cells are skipped.")
+
+
+class Grid(NamedTuple):
+    titles: list[str]
+    columns: list[Cells]
+    row_numbers: "array[int]"
+    remarks: list[Sentence]
+
+
+def read_grid(source: Source, limits: Limits) -> Job[Grid]:
+    first = _first_rows(source, limits)
+    head = _head(first)
+    body = first[head.start :]
+    if not body:
+        raise InputError(_("The table has a header but no rows of data. Add rows below it."))
+    filler = _Filler(source, head, body)
+    filler.note_skipped([row for row in first[: head.start] if row is not head.header])
+    step = max(1, CELLS_PER_STEP // filler.width // (1 if source.separator else _WORKBOOK_SLOWDOWN))
+    rest = chain(body, source.rows)
+    held: list[Row] = []  # the last rows wait, since they may be totals or notes
+    while batch := list(islice(rest, step)):
+        held += batch
+        filler.add(held[:-FOOT_ROWS])
+        del held[:-FOOT_ROWS]
+        check_cells(len(filler.grid.row_numbers) * filler.width, limits)
+        yield min(1.0, source.progress())
+    end = footer_start(held, head, filler.width, _labels(body[:-1], held))
+    filler.add(held[:end])
+    filler.note_skipped(held[end:])
+    if not filler.grid.row_numbers:
+        raise InputError(_("The table has a header but no rows of data. Add rows below it."))
+    return filler.finished()
+
+
+def _first_rows(source: Source, limits: Limits) -> list[Row]:
+    rows = []
+    for row in islice(source.rows, HEAD_ROWS):
+        check_columns(len(row[1]), limits)
+        rows.append(row)
+    if not rows:
+        raise InputError(_("The table is empty. It needs a row of names, then rows of data."))
+    return rows
+
+
+def _head(rows: list[Row]) -> Head:
+    head = find_head(rows)
+    if head.header is None and is_numbered_header(rows[head.start :], head.numeric):
+        header = rows[head.start]
+        return Head([tidy(cell) for cell in header[1]], header, head.start + 1, head.numeric)
+    return head
+
+
+def _labels(first: list[Row], last: list[Row]) -> frozenset[str]:
+    """The first cells that stand in more than one of these rows."""
+    seen: set[str] = set()
+    repeated = set()
+    for cells in dict(first + last).values():
+        label = next(filter(None, map(tidy, cells))).casefold()
+        if label in seen:
+            repeated.add(label)
+        seen.add(label)
+    return frozenset(repeated)
+
+
+class _Filler:
+    """Fills columns with rows of one width, and keeps note of what did not fit."""
+
+    def __init__(self, source: Source, head: Head, body: list[Row]) -> None:
+        self.separator = source.separator
+        self.header = head.header[1] if head.header else None
+        self.oddities: dict[str, int] = {}  # a remark, and the first row that it is about
+        titles = head.titles
+        lengths = sorted(len(cells) for _number, cells in body)
+        if not titles:
+            self.oddities[NO_HEADER] = 0
+        elif self._has_row_names(titles, body):
+            self.oddities[ROW_NAMES] = 0
+            titles = ["", *titles]
+        if self.separator:
+            self.width = len(titles) or lengths[len(lengths) // 2]
+        else:
+            self.width = max(len(titles), lengths[-1])
+        self.named = len("".join("x" if title else " " for title in titles).rstrip())
+        titles = titles + [""] * (self.width - len(titles))
+        self.grid = Grid(titles, [Cells() for _title in titles], array("i"), [])
+
+    def _has_row_names(self, titles: list[str], body: list[Row]) -> bool:
+        """R's write.table gives them no title. Between commas, a decimal comma is likelier."""
+        return (
+            self.separator not in ("", ",")
+            and all(len(cells) == len(titles) + 1 for _number, cells in body)
+            and any(cells[-1].strip() for _number, cells in body)
+            and len({cells[0] for _number, cells in body}) == len(body)
+        )
+
+    def add(self, rows: list[Row]) -> None:
+        if fitted := list(self._fitted(rows)):
+            numbers, records = zip(*fitted, strict=True)
+            self.grid.row_numbers.extend(numbers)
+            for column, cells in zip(self.grid.columns, zip(*records, strict=True), strict=True):
+                column.extend(cells)
+
+    def _fitted(self, rows: list[Row]) -> Iterator[Row]:
+        for row in rows:
+            if row[1] == self.header:
+                self.oddities.setdefault(REPEATED_HEADER, row[0])
+            else:
+                yield row if len(row[1]) == self.width else self._resized(*row)
+
+    def _resized(self, number: int, cells: list[str]) -> Row:
+        if any(map(tidy, cells[self.width :])):
+            if self.separator:
+                raise self._too_long(number, cells)
+            self.oddities.setdefault(BESIDE_TABLE, number)
+        elif self.separator and len(cells) < self.named:
+            self.oddities.setdefault(SHORT_ROW, number)
+        return number, cells[: self.width] + [""] * (self.width - len(cells))
+
+    def _too_long(self, number: int, cells: list[str]) -> InputError:
+        return InputError(
+            _(
+                "Row {row} has {count} cells, but the table has {width} columns. Put quotation "
+                'marks around any cell that holds the separator "{separator}", such as a number '
+                "with a comma, or add the missing name to the header.",
+                row=number,
+                count=len(cells),
+                width=self.width,
+                separator=shown(self.separator),
+            )
+        )
+
+    def note_skipped(self, rows: list[Row]) -> None:
+        if rows:
+            self.grid.remarks.append(skipped(rows))
+
+    def finished(self) -> Grid:
+        self.grid.remarks.extend(_about_row(*oddity) for oddity in self.oddities.items())
+        return self.grid
+
+
+def _about_row(message: str, row: int) -> Sentence:
+    return lambda: _(message, row=row)
+
+
+def skipped(rows: list[Row]) -> Sentence:
+    first, text = rows[0][0], shown(tidy(" ".join(rows[0][1])), 40)
+    count = len(rows)
+    return lambda: ngettext(
+        'Row {row} ("{text}") is not data, and is skipped.',
+        '{n} rows, starting with row {row} ("{text}"), are not data, and are skipped.',
+        count,
+        row=first,
+        text=text,
+    )

@@ -1,0 +1,157 @@
+"""What surrounds the data: titles, the header and units above it, totals and notes below it."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from featrace.data.table.cells import MISSING_NUMBER, Row, tidy
+from featrace.data.table.spelling import is_number, is_word
+
+HEAD_ROWS = 100  # the header is among the first of these
+FOOT_ROWS = 12
+_BODY_SAMPLE = 12
+TOTAL = r"(?:grand |sub-?)?tota(?:ls?|les?|al|ux)|sum|summe|suma|somme|gesamt\w*|итого|合計|合计"
+_SUMMARY = re.compile(
+    rf"(?i)(?:{TOTAL}|mean|average|avg|median|std\.? ?dev|mittelwert|promedio)(?: general)? ?:?"
+)
+_REMARK = re.compile(r"[#*`©(]|.*: ")
+_RULE = re.compile(r"[-=:+ ]*[-=]{3}[-=:+ ]*")
+
+
+class Head(NamedTuple):
+    titles: list[str]  # empty where the table has no header
+    header: Row | None
+    start: int  # the position of the first row of data
+    numeric: frozenset[int]  # the places of the columns that hold numbers
+
+
+class _Body(NamedTuple):
+    """What the rows look like, well below the header."""
+
+    numeric: frozenset[int]
+    filled: int  # cells in a typical row
+
+
+def find_head(rows: Sequence[Row]) -> Head:
+    """The header is the row that puts the most different words above columns of numbers."""
+    body = _describe_body(rows)
+    top = _top_rows(rows, body)
+    merits = [_header_merit(cells, body) for cells in top]
+    place = merits.index(max(merits))
+    if body.numeric and merits[place][0] == 0:
+        start = next((i for i, cells in enumerate(top) if _is_data(cells, body)), 0)
+        return Head([], None, start, body.numeric)
+    start = place + 1
+    while start < min(len(top), place + 4) and _is_subheader(top[start], body):
+        start += 1
+    titles = top[place]
+    # A name in merged cells stands in just one of the rows of a header.
+    neighbours = top[place + 1 : start]
+    if place and rows[place - 1][0] + 1 == rows[place][0] and _filled(top[place - 1]) > 1:
+        neighbours.append(top[place - 1])
+    for other in neighbours:
+        titles = [title or _word_at(other, column) for column, title in enumerate(titles)]
+    return Head(titles, rows[place], start, body.numeric)
+
+
+def _tidied(row: Row) -> list[str]:
+    return [tidy(cell) for cell in row[1]]
+
+
+def _filled(cells: list[str]) -> int:
+    return len(cells) - cells.count("")
+
+
+def _word_at(cells: list[str], column: int) -> str:
+    cell = cells[column] if column < len(cells) else ""
+    return cell if is_word(cell) and not _RULE.fullmatch(cell) else ""
+
+
+def _describe_body(rows: Sequence[Row]) -> _Body:
+    lower = rows[len(rows) // 2 :]
+    sample = [_tidied(row) for row in lower[:: max(1, len(lower) // _BODY_SAMPLE)]]
+    sample = [cells for cells in sample if any(map(is_number, cells))] or sample
+    balance: dict[int, int] = {}  # numbers less words
+    for cells in sample:
+        for column, cell in enumerate(cells):
+            if cell.lower() not in MISSING_NUMBER:
+                balance[column] = balance.get(column, 0) + (1 if is_number(cell) else -1)
+    numeric = frozenset(column for column, lead in balance.items() if lead >= 0)
+    return _Body(numeric, sorted(map(_filled, sample))[(len(sample) - 1) // 2])
+
+
+def _top_rows(rows: Sequence[Row], body: _Body) -> list[list[str]]:
+    """The rows down to the third full row of data in succession."""
+    top: list[list[str]] = []
+    run = 0
+    for row in rows:
+        top.append(_tidied(row))
+        run = run + 1 if _is_data(top[-1], body) and _filled(top[-1]) >= body.filled else 0
+        if run == 3:
+            break
+    return top
+
+
+def _is_data(cells: list[str], body: _Body) -> bool:
+    return any(is_number(cell) for column, cell in enumerate(cells) if column in body.numeric)
+
+
+def _header_merit(cells: list[str], body: _Body) -> tuple[int, int]:
+    filled = _filled(cells)
+    is_title = filled == 1 and body.filled > 1 and (bool(cells[0]) or body.filled > 2)
+    if is_title or 2 * filled < body.filled:
+        return 0, 0
+    if not body.numeric:
+        return 1, 0
+    above = [cell for column, cell in enumerate(cells) if column in body.numeric and cell]
+    words = {cell for cell in above if is_word(cell) and not _RULE.fullmatch(cell)}
+    return len(words), filled
+
+
+def _is_subheader(cells: list[str], body: _Body) -> bool:
+    """Units, a second line of names, or a ruled line. A row with one stray word is none."""
+    if any(map(is_number, cells)):
+        return False
+    words = [column for column, cell in enumerate(cells) if is_word(cell)]
+    above_numbers = sum(column in body.numeric for column in words)
+    return above_numbers >= 2 or 0 < above_numbers == len(words)
+
+
+def is_numbered_header(rows: Sequence[Row], numeric: frozenset[int]) -> bool:
+    """Whether the first row counts columns or years, as in 0, 1, 2, and the next ones do not."""
+
+    def counts_up(row: Row) -> bool:
+        cells = [cell for column, cell in enumerate(_tidied(row)) if column in numeric and cell]
+        if len(cells) < 2 or not all(cell.isdecimal() and len(cell) <= 4 for cell in cells):
+            return False
+        numbers = list(map(int, cells))
+        steps = {after - before for before, after in pairwise(numbers)}
+        if all(1900 <= number <= 2100 for number in numbers):
+            return min(steps) > 0 or max(steps) < 0
+        return steps == {1} and numbers[0] == 0 and len(numbers) > 2
+
+    return counts_up(rows[0]) and not any(map(counts_up, rows[1:4]))
+
+
+def footer_start(rows: Sequence[Row], head: Head, width: int, labels: frozenset[str]) -> int:
+    """Where totals and notes begin among the last rows. `labels` are cells seen in the data."""
+    end = len(rows)
+    while end > 1:
+        cells = _tidied(rows[end - 1])
+        label = next(cell for cell in cells if cell)
+        # "Average" is a level, not a summary, where other rows say it too.
+        is_summary = _SUMMARY.fullmatch(label) and label.casefold() not in labels
+        apart = any(below[0] > above[0] + 1 for above, below in pairwise(rows[:end]))
+        if not (is_summary or _is_footnote(cells, head, width, apart)):
+            break
+        end -= 1
+    return end
+
+
+def _is_footnote(cells: list[str], head: Head, width: int, apart: bool) -> bool:
+    filled = [column for column, cell in enumerate(cells) if cell]
+    if len(filled) > max(1, width // 2) or not all(is_word(cells[column]) for column in filled):
+        return False
+    first = filled[0]
+    return apart or first in head.numeric or _REMARK.match(cells[first]) is not None

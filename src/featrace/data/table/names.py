@@ -1,0 +1,60 @@
+"""Column names: made unique, and looked up."""
+
+from collections.abc import Iterable, Sequence
+
+from featrace.data.table.cells import shown, tidy
+from featrace.words import InputError, _
+
+_NAMES_LISTED = 12
+
+
+def unique_names(titles: Sequence[str]) -> tuple[str, ...]:
+    """Name an untitled column by its place, and number repeats as R and pandas do: x, x.1."""
+    taken = set(titles)
+    names: dict[str, None] = {}
+    for place, title in enumerate(titles, 1):
+        name = stem = title or f"Column {place}"
+        copy = 0
+        while name in names or (name != title and name in taken):
+            copy += 1
+            name = f"{stem}.{copy}"
+        names[name] = None
+    return tuple(names)
+
+
+def find_name(name: str, names: Iterable[str]) -> str:
+    """The column of that name, or an error with the nearest names."""
+    names = tuple(names)
+    for spelling in (name, tidy(name)):
+        if spelling in names:
+            return spelling
+    if near := _nearest(name, names):
+        raise InputError(
+            _(
+                'There is no column "{name}". The nearest names are: {names}.',
+                name=shown(name),
+                names=listed(near),
+            )
+        )
+    raise InputError(
+        _(
+            'There is no column "{name}". The columns are: {names}.',
+            name=shown(name),
+            names=listed(names),
+        )
+    )
+
+
+def listed(names: Sequence[str]) -> str:
+    quoted = [f'"{shown(name)}"' for name in names[:_NAMES_LISTED]]
+    return ", ".join(quoted + ["…"] * (len(names) > _NAMES_LISTED))
+
+
+def _nearest(name: str, names: Sequence[str]) -> list[str]:
+    from difflib import get_close_matches
+
+    wanted = name.casefold()
+    folded = {other.casefold(): other for other in names}
+    close = get_close_matches(wanted, folded)
+    close += [other for other in folded if wanted in other and other not in close]
+    return [folded[other] for other in close[:3]]
