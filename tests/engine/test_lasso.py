@@ -17,7 +17,7 @@ def lasso_of(X, y, widths=None, keep=frozenset(), folds=5):
     return finish(lasso(table, keep))
 
 
-def assert_optimal(found, X, y, kept=(), tolerance=1e-9):
+def assert_optimal(found, X, y, kept=()):
     """At and between knots, a column's pull is alpha if it is in, and no more if it is out."""
     varies = np.ptp(X, axis=0) > 0
     Z = (X - X.mean(axis=0)) * varies / np.where(varies, X.std(axis=0), 1)
@@ -27,7 +27,9 @@ def assert_optimal(found, X, y, kept=(), tolerance=1e-9):
         limits = np.array([0 if column in kept else alpha for column in range(len(pulls))])
         signs = np.sign(coefficients)
         misses = np.where(signs, np.abs(pulls - signs * limits), np.abs(pulls) - limits)
-        assert misses.max() <= tolerance * y.std()
+        # Near copies end with coefficients in the billions, whose last bit shows in the pulls.
+        last_bits = np.finfo(float).eps * np.abs(coefficients).sum()
+        assert misses.max() <= 1e-9 * y.std() + last_bits
     assert found.alphas[-1] == 0
     assert (np.diff(found.alphas) < 0).all()
     assert np.isfinite(found.curve).all()
@@ -111,7 +113,7 @@ def test_a_perfect_fit_lets_no_rounding_error_in():
 def test_near_copies_keep_the_path_optimal(gap, seed):
     X, y = sample(seed, 60, 6, true=6)
     X[:, :2] = X[:, 2:4] + gap * X[:, :2]
-    assert_optimal(lasso_of(X, y), X, y, tolerance=1e-7)
+    assert_optimal(lasso_of(X, y), X, y)
 
 
 def test_units_change_nothing_but_the_scale_of_the_answer():

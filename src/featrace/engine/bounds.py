@@ -63,10 +63,13 @@ class Branches(NamedTuple):
 class Frontier:
     """The branches that wait, by their number of open columns."""
 
-    def __init__(self) -> None:
+    def __init__(self, trunk: Branches) -> None:
+        # Watching for dependent columns doubles the work on each cell.
+        self._cells = BATCH_CELLS // 2 if trunk.noise.size else BATCH_CELLS
         self._waiting: dict[int, list[Branches]] = defaultdict(list)
         self._counts: dict[int, int] = defaultdict(int)
         self.models = 0
+        self.push(trunk)
 
     def push(self, branches: Branches) -> None:
         columns = branches.bits.shape[1]
@@ -76,13 +79,14 @@ class Frontier:
 
     def pop(self) -> Branches:
         """The widest, which find good leaders early; but a full batch first, to bound memory."""
-        full = [columns for columns, count in self._counts.items() if count >= _batch(columns)]
+        batches = {columns: max(1, self._cells // (columns + 3) ** 2) for columns in self._counts}
+        full = [columns for columns, count in self._counts.items() if count >= batches[columns]]
         columns = min(full) if full else max(self._counts)
         branches = Branches(*map(np.concatenate, zip(*self._waiting.pop(columns), strict=True)))
         self.models -= branches.models
-        if self._counts.pop(columns) > _batch(columns):
-            self.push(branches.select(slice(_batch(columns), None)))
-        return branches.select(slice(_batch(columns)))
+        if self._counts.pop(columns) > batches[columns]:
+            self.push(branches.select(slice(batches[columns], None)))
+        return branches.select(slice(batches[columns]))
 
 
 class BranchAndBound:
@@ -96,8 +100,7 @@ class BranchAndBound:
 
     def run(self, bits: Mapping[int, int]) -> Job[None]:
         """`bits` holds the bit of each free feature. The other features are in every model."""
-        frontier = Frontier()
-        frontier.push((yield from self._trunk(bits)))
+        frontier = Frontier((yield from self._trunk(bits)))
         while frontier.models:
             for twigs in self._grow(frontier.pop()):
                 frontier.push(twigs)
@@ -166,14 +169,16 @@ class BranchAndBound:
         return possible[..., None] & self.leaders.would_lose_to(keys[..., None], costs)
 
 
-def _settle(branches: Branches) -> tuple[Branches, list[Floats]]:
-    """Clear the row of each column that adds no rank. Also gives the noise before each column."""
+def _settle(branches: Branches) -> tuple[Branches, dict[int, Floats]]:
+    """Clear the row of each column that adds no rank. Also gives the noise before each feature."""
     noise, columns = branches.noise, branches.bits.shape[1]
     if not noise.size:
-        return branches, [noise] * columns
-    cells, noises = branches.cells.copy(), []
+        return branches, dict.fromkeys(range(columns), noise)
+    cells, noises = branches.cells.copy(), {}
+    firsts = np.flatnonzero(np.diff(branches.bits, prepend=0).any(axis=0)).tolist()
     for column in range(columns):
-        noises.append(noise)
+        if column in firsts:
+            noises[column] = noise
         row, error = cells[:, column], noise[:, :, column]
         idle = np.square(row[:, column]) <= np.vecdot(error, error)
         if idle.any():
@@ -206,7 +211,3 @@ def _fewest_columns(lasts: Flags) -> Ints:
 
 def _running(first: Ints, steps: Ints | Flags) -> Ints:
     return np.column_stack([first, steps]).cumsum(axis=1)
-
-
-def _batch(columns: int) -> int:
-    return max(1, BATCH_CELLS // (columns + 3) ** 2)

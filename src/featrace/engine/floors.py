@@ -62,8 +62,8 @@ def _tangents(directions: Floats, scores: Floats, owners: Ints) -> tuple[Floats,
     scores = scores / np.sqrt(top)
     features = np.count_nonzero(np.diff(owners, append=0), axis=1)[:, None]
     taken = np.arange(1, owners.shape[1])
-    # Half of the k that would be best if all features mattered alike, as they seldom do.
-    ridge = np.maximum(features / taken - 1, 0)[..., None] / 2
+    # Well under the k that would be best if all features mattered alike, as they seldom do.
+    ridge = 0.4 * np.maximum(features / taken - 1, 0)[..., None]
     shrunk = (scores[:, None] @ axes / (1 + ridge * (eigenvalues / top)[:, None])) @ axes.mT
     squares = (1 + ridge) * np.square(shrunk)
     base = np.vecdot(ridge * shrunk, scores[:, None]) + squares.sum(axis=2)
