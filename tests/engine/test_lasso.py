@@ -9,7 +9,7 @@ from featrace.engine.factors import reduce
 from featrace.engine.folds import blocks
 from featrace.engine.lasso import lasso
 from featrace.jobs import finish
-from tests.engine.test_subsets import awkward, normal, sample
+from tests.engine.test_subsets import awkward, exact_residuals, normal, sample
 
 
 def lasso_of(X, y, widths=None, keep=frozenset(), folds=5):
@@ -27,8 +27,8 @@ def assert_optimal(found, X, y, kept=()):
         limits = np.array([0 if column in kept else alpha for column in range(len(pulls))])
         signs = np.sign(coefficients)
         misses = np.where(signs, np.abs(pulls - signs * limits), np.abs(pulls) - limits)
-        # Near copies end with coefficients in the billions, whose last bit shows in the pulls.
-        last_bits = np.finfo(float).eps * np.abs(coefficients).sum()
+        # The rounding bound of `Z @ coefficients`: near copies end with coefficients in billions.
+        last_bits = len(coefficients) * np.finfo(float).eps * np.abs(coefficients).sum()
         assert misses.max() <= 1e-9 * y.std() + last_bits
     assert found.alphas[-1] == 0
     assert (np.diff(found.alphas) < 0).all()
@@ -113,7 +113,11 @@ def test_a_perfect_fit_lets_no_rounding_error_in():
 def test_near_copies_keep_the_path_optimal(gap, seed):
     X, y = sample(seed, 60, 6, true=6)
     X[:, :2] = X[:, 2:4] + gap * X[:, :2]
-    assert_optimal(lasso_of(X, y), X, y)
+    found = lasso_of(X, y)
+    assert_optimal(found, X, y)
+    left = y - y.mean() - (X - X.mean(axis=0)) / X.std(axis=0) @ found.coefficients[-1]
+    least = exact_residuals(X, y, range(60))
+    assert left.var() / y.var() == pytest.approx(least.var() / y.var(), abs=1e-7)
 
 
 def test_units_change_nothing_but_the_scale_of_the_answer():
