@@ -11,7 +11,13 @@ from numpy.typing import NDArray
 from featrace.data.dataset import Dataset
 from featrace.data.table.design import Choices, assemble, check_rows
 from featrace.data.table.frames import frame_columns, judge_series, refuse_infinity
-from featrace.data.table.limits import NATIVE_LIMITS, Limits, check_cells, check_features
+from featrace.data.table.limits import (
+    NATIVE_LIMITS,
+    Limits,
+    check_cells,
+    check_columns,
+    check_features,
+)
 from featrace.data.table.names import unique_names
 from featrace.words import InputError, _
 
@@ -39,6 +45,7 @@ def from_arrays(
             )
         )
     check_rows(rows, {}, fewest=1)
+    check_columns(len(series), limits)
     check_cells(rows * len(series), limits)
     if isinstance(X, np.ndarray) and X.dtype.kind in _NUMERIC:
         check_features(len(names), limits)

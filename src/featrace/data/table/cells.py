@@ -11,6 +11,7 @@ Sentence: TypeAlias = Callable[[], str]
 Row: TypeAlias = tuple[int, list[str]]
 
 CELLS_PER_STEP = 16_000  # a few milliseconds of work
+_FIRST_CELLS = 64
 # Starts a cell that its source held as a number, so that no decimal mark applies to it.
 # It is white space, which float() and tidy() pass over.
 STORED_NUMBER = "\v"
@@ -87,7 +88,10 @@ class Cells:
 
     def __iter__(self) -> Iterator[str]:
         for block in self.blocks:
-            yield from block.split("\n")
+            # Most callers want only a few cells, so the rest of a block is split when reached.
+            lines = block.split("\n", _FIRST_CELLS)
+            yield from lines[:-1]
+            yield from lines[-1].split("\n")
 
     def __getitem__(self, position: int) -> str:
         for block in self.blocks:

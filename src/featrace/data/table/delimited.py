@@ -12,11 +12,8 @@ from featrace.data.table.source import Source
 from featrace.data.table.spelling import is_number
 from featrace.words import InputError, _
 
-# What spreadsheets save. With every code page on offer, a short file often gets an exotic one.
-ENCODINGS = [
-    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"),
-]
+# A table is mostly digits, and has too few letters to tell one code page from another.
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
 # A comma comes last, since it is also found inside the numbers of files that use the others.
 _SEPARATORS = "\t;|,"
 _SAMPLE_LINES = 200
@@ -49,21 +46,26 @@ def open_text(data: bytes | str, limits: Limits) -> Source:
 def _encoding(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    # With longer chunks, valid UTF-8 that is rich in signs such as − and € is taken for noise.
+    match = from_bytes(
+        data, steps=1, chunk_size=1, cp_isolation=ENCODINGS, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise InputError(
-            _("The file is neither text nor an xlsx workbook. Save it as CSV (UTF-8) or xlsx.")
+            _(
+                "The file is not xlsx, nor text in UTF-8, UTF-16 or Windows-1252. "
+                "Save it as CSV (UTF-8) or xlsx."
+            )
         )
     return match.encoding
 
 
 def _encoding_remarks(encoding: str) -> tuple[Sentence, ...]:
-    if encoding.startswith(("ascii", "utf")):
+    if encoding != "cp1252":
         return ()
     return (
         lambda: _(
-            "The text was read as {encoding}. If some letters look wrong, save the file as UTF-8.",
-            encoding=encoding,
+            "The text was read as Windows-1252. If some letters look wrong, save the file as UTF-8."
         ),
     )
 

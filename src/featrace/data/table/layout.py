@@ -55,6 +55,7 @@ def read_grid(source: Source, limits: Limits) -> Job[Grid]:
     end = footer_start(held, head, filler.width, _labels(body[:-1], held))
     filler.add(held[:end])
     filler.note_skipped(held[end:])
+    check_cells(len(filler.grid.row_numbers) * filler.width, limits)
     if not filler.grid.row_numbers:
         raise InputError(_("The table has a header but no rows of data. Add rows below it."))
     return filler.finished()

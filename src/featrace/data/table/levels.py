@@ -1,5 +1,6 @@
 """A column of cells or numbers, read as the levels of a category."""
 
+import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
@@ -29,10 +30,10 @@ def text_levels(cells: Cells) -> Job[Levels | None]:
         code_of = {}
         for cell, count in Counter(lines).items():
             text = tidy(cell)
-            level = text.casefold()
-            if level in MISSING:
+            if text.lower() in MISSING:
                 code_of[cell] = -1
                 continue
+            level = level_key(text)
             code_of[cell] = seen.setdefault(level, len(seen))
             spellings.setdefault(level, Counter())[text] += count
             if len(seen) > MOST_LEVELS:
@@ -45,6 +46,12 @@ def text_levels(cells: Cells) -> Job[Levels | None]:
     recode = np.array([*map(rank.__getitem__, seen), -1], np.int16)
     labels = (_TRUTH.get(level) or _commonest(spellings[level]) for level in order)
     return Levels(tuple(labels), recode[codes])
+
+
+def level_key(text: str) -> str:
+    """What the spellings of one level share: "High", "high." and full-width letters are one."""
+    key = unicodedata.normalize("NFKC", text).casefold()
+    return key[:-1] if key.endswith(".") and key[:-1][-1:].isalpha() else key
 
 
 def _commonest(spellings: Counter[str]) -> str:

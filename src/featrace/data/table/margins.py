@@ -43,7 +43,7 @@ def find_head(rows: Sequence[Row]) -> Head:
         start = next((i for i, cells in enumerate(top) if _is_data(cells, body)), 0)
         return Head([], None, start, body.numeric)
     start = place + 1
-    while start < min(len(top), place + 4) and _is_subheader(top[start], body):
+    while start < min(len(top), place + 4) and _is_subheader(top[start], top[place], body):
         start += 1
     titles = top[place]
     # A name in merged cells stands in just one of the rows of a header.
@@ -109,10 +109,14 @@ def _header_merit(cells: list[str], body: _Body) -> tuple[int, int]:
     return len(words), filled
 
 
-def _is_subheader(cells: list[str], body: _Body) -> bool:
+def _is_subheader(cells: list[str], titles: list[str], body: _Body) -> bool:
     """Units, a second line of names, or a ruled line. A row with one stray word is none."""
     if any(map(is_number, cells)):
         return False
+    if set("".join(cells)) <= set("-–—"):
+        return True
+    if len(cells) <= len(titles) and not any(map(all, zip(cells, titles, strict=False))):
+        return True  # it only fills the gaps of the header
     words = [column for column, cell in enumerate(cells) if is_word(cell)]
     above_numbers = sum(column in body.numeric for column in words)
     return above_numbers >= 2 or 0 < above_numbers == len(words)

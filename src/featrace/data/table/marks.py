@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
-from featrace.data.table.cells import STORED_NUMBER, Cells, shown, tidy
-from featrace.data.table.spelling import parse_number
+from featrace.data.table.cells import STORED_NUMBER, Cells, Sentence, shown, tidy
+from featrace.data.table.spelling import parse_either, parse_number
+from featrace.jobs import Job
 from featrace.words import InputError, _
 
 _VOTERS = 25
@@ -20,6 +22,34 @@ class AmbiguousNumbers(InputError):
     """Nothing in the table says whether 1,234 is about one or about a thousand."""
 
 
+class Mark(NamedTuple):
+    decimal: str
+    doubtful: str | None = None  # a cell that the user must settle, if the column is numbers
+    assumed: str | None = None  # a cell whose comma is taken to group thousands, unproven
+
+
+def choose_marks(
+    columns: Sequence[Cells], chosen: str | None, usual: str | None
+) -> Job[list[Mark]]:
+    """Each column's mark: its own cells decide, then the user, then the other columns."""
+    own = []
+    for place, cells in enumerate(columns):
+        own.append(own_mark(cells))
+        if len(cells.blocks) > 1:
+            yield place / len(columns)
+    # A list such as "1,2" in a column of text proves nothing.
+    proven = {mark for mark, cells in zip(own, columns, strict=True) if mark and _is_numeric(cells)}
+    marks = []
+    for mark, cells in zip(own, columns, strict=True):
+        if mark is None:
+            marks.append(Mark(chosen) if chosen else _borrowed(cells, proven, usual))
+        elif (proven | {chosen or usual or mark}) == {mark}:
+            marks.append(Mark(mark))
+        else:
+            marks.append(_disputed(cells, mark, chosen))
+    return marks
+
+
 def own_mark(cells: Cells) -> str | None:
     """The mark that a column's own cells prove, as 12,5 or 1,234.5 do."""
     votes: Counter[str] = Counter()
@@ -30,8 +60,31 @@ def own_mark(cells: Cells) -> str | None:
     return "." if votes["."] >= votes[","] else ","
 
 
-def ambiguous_cell(cells: Cells) -> str | None:
-    """The first cell whose value depends on the mark."""
+def _borrowed(cells: Cells, proven: set[str], usual: str | None) -> Mark:
+    cell = _ambiguous_cell(cells)
+    if len(proven) == 1:
+        (mark,) = proven
+        overrules_usual = usual and usual != mark and cell and usual in cell
+        return Mark(mark, doubtful=cell if overrules_usual else None)
+    if proven or usual is None:
+        return Mark(".", doubtful=cell)
+    return Mark(usual, assumed=cell if cell and usual not in cell else None)
+
+
+def _disputed(cells: Cells, mark: str, chosen: str | None) -> Mark:
+    """One mistyped 12,5 must not turn every 1.234 in its column into a thousand."""
+    cell = _ambiguous_cell(cells)
+    if cell is None or mark in cell:
+        return Mark(mark)
+    return Mark(chosen) if chosen else Mark(mark, doubtful=cell)
+
+
+def _is_numeric(cells: Cells) -> bool:
+    sample = cells.sample(10)
+    return 5 * sum(parse_either(cell) is not None for cell in sample) >= 4 * len(sample)
+
+
+def _ambiguous_cell(cells: Cells) -> str | None:
     found = islice(_matches(_AMBIGUOUS, cells), _VOTERS)
     return next((cell for cell in found if parse_number(cell, ".")), None)
 
@@ -45,6 +98,15 @@ def ambiguity(row: int, name: str, cell: str) -> AmbiguousNumbers:
             name=shown(name),
             cell=shown(cell),
         )
+    )
+
+
+def assumption(name: str, cell: str) -> Sentence:
+    return lambda: _(
+        'In column "{name}", the comma in "{cell}" is read as a thousands mark. '
+        "If it sets off decimals, choose the comma as the decimal mark.",
+        name=shown(name),
+        cell=shown(cell),
     )
 
 

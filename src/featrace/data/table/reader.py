@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from featrace.data.table.cells import Cells, Sentence, shown, tidy
+from featrace.data.table.cells import Cells, Sentence, tidy
 from featrace.data.table.columns import Column, Table
 from featrace.data.table.delimited import open_text
 from featrace.data.table.kinds import judge_cells
 from featrace.data.table.layout import Grid, read_grid, skipped
 from featrace.data.table.limits import Limits, check_size
-from featrace.data.table.marks import ambiguity, ambiguous_cell, own_mark
+from featrace.data.table.marks import ambiguity, assumption, choose_marks
 from featrace.data.table.names import unique_names
 from featrace.data.table.source import Source
 from featrace.data.table.totals import ends_in_sums, subtotal_warnings
@@ -101,27 +101,21 @@ def _refuse_other_formats(data: bytes) -> None:
 def _judge(
     grid: Grid, decimal: str | None, usual: str | None
 ) -> Job[tuple[list[Column], list[Sentence]]]:
-    """Judge each column in its own decimal mark, or else the user's, or else the table's."""
     titles, texts = _without_blank_columns(grid)
-    marks = []
-    for cells in texts:
-        marks.append(own_mark(cells))
-        if len(cells.blocks) > 1:
-            yield 0.0
-    proven = set(filter(None, marks))
-    shared = decimal or (next(iter(proven)) if len(proven) == 1 else None)
+    marks = yield from portion(choose_marks(texts, decimal, usual), 0, 0.05)
     columns, remarks = [], []
-    for place, (name, cells) in enumerate(zip(unique_names(titles), texts, strict=True)):
-        mark = marks[place] or shared
-        job = judge_cells(name, titles[place], cells, mark or ".", grid.row_numbers)
-        column = yield from portion(job, place / len(texts), (place + 1) / len(texts))
+    share = 0.95 / len(texts)
+    for place, name in enumerate(unique_names(titles)):
+        cells, mark = texts[place], marks[place]
+        job = judge_cells(name, titles[place], cells, mark.decimal, grid.row_numbers)
+        column = yield from portion(job, 0.05 + place * share, 0.05 + (place + 1) * share)
         columns.append(column)
-        is_numeric = column.values is not None or column.kind == "faulty"
-        if mark is None and is_numeric and (cell := ambiguous_cell(cells)):
-            if proven or usual is None:
-                raise ambiguity(_row_of(cell, cells, grid.row_numbers), name, cell)
-            if "," in cell:
-                remarks.append(_read_as_thousands(name, cell))
+        if column.values is not None or column.kind == "faulty":
+            if mark.doubtful:
+                row = _row_of(mark.doubtful, cells, grid.row_numbers)
+                raise ambiguity(row, name, mark.doubtful)
+            if mark.assumed:
+                remarks.append(assumption(name, mark.assumed))
     return columns, remarks[:1]
 
 
@@ -140,12 +134,3 @@ def _without_blank_columns(grid: Grid) -> tuple[list[str], list[Cells]]:
 
 def _row_of(cell: str, cells: Cells, row_numbers: Sequence[int]) -> int:
     return next(row for row, text in zip(row_numbers, cells, strict=True) if tidy(text) == cell)
-
-
-def _read_as_thousands(name: str, cell: str) -> Sentence:
-    return lambda: _(
-        'In column "{name}", the comma in "{cell}" is read as a thousands mark. '
-        "If it sets off decimals, choose the comma as the decimal mark.",
-        name=shown(name),
-        cell=shown(cell),
-    )

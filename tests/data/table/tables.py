@@ -1,0 +1,48 @@
+"""Short ways to make and read the tables of these tests."""
+
+import io
+
+import numpy as np
+
+from featrace.data.table import NATIVE_LIMITS, Choices, prepare, read_table
+from featrace.jobs import finish
+
+
+def read(data, limits=NATIVE_LIMITS, **options):
+    return finish(read_table(data, limits, **options))
+
+
+def dataset(data, target="y", limits=NATIVE_LIMITS, **choices):
+    chosen = {key: frozenset(names) for key, names in choices.items()}
+    return prepare(read(data, limits), Choices(target, **chosen))
+
+
+def beside_target(cells, title="x", separator="\t"):
+    """A table of one column under test, a plain feature and a target."""
+    rows = [(cell, row * row % 11, row * row % 13) for row, cell in enumerate(cells, 1)]
+    return "".join(separator.join(map(str, row)) + "\n" for row in [(title, "z", "y"), *rows])
+
+
+def column(cells, title="x", separator="\t", **options):
+    return read(beside_target(cells, title, separator), **options).columns[0]
+
+
+def workbook(**sheets):
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    saved = io.BytesIO()
+    book.save(saved)
+    return saved.getvalue()
+
+
+def assert_same(found, expected):
+    assert (found.names, found.target) == (expected.names, expected.target)
+    assert (found.levels, found.rows_dropped) == (expected.levels, expected.rows_dropped)
+    np.testing.assert_array_equal(found.X, expected.X)
+    np.testing.assert_array_equal(found.y, expected.y)
