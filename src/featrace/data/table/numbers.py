@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from featrace.jobs import Job
 
 STRAY = math.inf  # no fit can use an infinity, so it can stand for any cell that is no number
 _WORDS_KEPT = 100
+_USUAL_BLANKS = frozenset({"", "NA", "N/A", "#N/A", "?"})
 
 
 class NumberReader:
@@ -37,10 +39,11 @@ class NumberReader:
 
     def _read_block(self, block: str) -> NDArray[np.float64]:
         if not self.needs_unit and (plain := self._plain(block)) is not None:
-            try:
-                return np.array(plain.split("\n"), dtype=np.float64)
-            except ValueError:
-                pass
+            cells = plain.split("\n")
+            with suppress(ValueError):
+                return np.array(cells, np.float64)
+            with suppress(ValueError):
+                return np.array(["nan" if c in _USUAL_BLANKS else c for c in cells], np.float64)
         cells = block.split("\n")
         value_of = {cell: self._read_cell(cell) for cell in dict.fromkeys(cells)}
         return np.fromiter(map(value_of.__getitem__, cells), np.float64, len(cells))
