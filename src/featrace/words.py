@@ -35,3 +35,8 @@ def ngettext(one: str, many: str, n: int, /, **fields: object) -> str:
 def N_(message: str) -> str:
     """Mark a sentence in a table for translation; `_` translates it where it is shown."""
     return message
+
+
+def printable(text: str) -> str:
+    """Text without the escapes, line breaks and direction marks that a terminal would obey."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

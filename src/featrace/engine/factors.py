@@ -45,14 +45,14 @@ class Reduction:
         if folds.trains is None:
             tests, trains = parts, _leave_each_out(parts)
             whole = np.concatenate([trains[0], tests[0]])
-            fewest = len(y) - max(map(len, folds.tests))
+            self.rows = sum(map(len, folds.tests))
+            self.training_rows = [self.rows - len(test) for test in folds.tests]
         else:
             tests, trains, whole = parts[:count], parts[count:-1], parts[-1]
-            fewest = min(map(len, folds.trains))
+            self.rows, self.training_rows = len(y), [len(train) for train in folds.trains]
 
-        offset = whole[:, 0] @ whole[:, 1:] / len(y)
+        offset = whole[:, 0] @ whole[:, 1:] / self.rows
         centred = whole[:, 1:] - whole[:, :1] * offset
-        self.rows = len(y)
         self.means: Floats = shift + offset
         lengths = np.hypot.reduce(centred, axis=0)  # hypot: squares of huge units overflow
         self.scales: Floats = np.where(lengths > 0, lengths, 1.0)
@@ -72,7 +72,7 @@ class Reduction:
         else:
             weights = 1 / (count * spreads)
         spans = [range(*edges) for edges in pairwise(accumulate(widths, initial=0))]
-        self.cv = Factors(train, test, weights, spans, grain, capacity=fewest - 1)
+        self.cv = Factors(train, test, weights, spans, grain, capacity=min(self.training_rows) - 1)
 
     @cached_property
     def whole(self) -> Factors:

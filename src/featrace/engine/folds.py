@@ -14,6 +14,12 @@ class Folds(NamedTuple):
     tests: Sequence[Ints]
     trains: Sequence[Ints] | None = None  # None: each fold trains on all the other folds
     pool_small: bool = True  # pool the predictions of small folds, rather than average their R²
+    shuffled: bool = False
+
+    def training_rows(self, fold: int) -> Ints:
+        if self.trains is not None:
+            return self.trains[fold]
+        return np.sort(np.concatenate([*self.tests[:fold], *self.tests[fold + 1 :]]))
 
 
 def blocks(rows: int, count: int, *, shuffle: bool = False, pool_small: bool = True) -> Folds:
@@ -23,7 +29,7 @@ def blocks(rows: int, count: int, *, shuffle: bool = False, pool_small: bool = T
     size, longer = divmod(rows, count)
     edges = [fold * size + min(fold, longer) for fold in range(count + 1)]
     tests = [order[edges[fold] : edges[fold + 1]] for fold in range(count)]
-    return Folds([np.sort(test) for test in tests] if shuffle else tests, None, pool_small)
+    return Folds([np.sort(test) for test in tests] if shuffle else tests, None, pool_small, shuffle)
 
 
 def from_splits(splits: Sequence[tuple[Ints, Ints]], rows: int) -> Folds:

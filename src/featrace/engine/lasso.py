@@ -4,6 +4,7 @@ The objective is RSS / (2n) + alpha × L1. Within this file, alpha is in units o
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -22,7 +23,8 @@ class Event(NamedTuple):
     alpha: float
 
 
-class Lasso(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Lasso:
     alphas: Floats  # (knot,), falling to 0, in the target's units
     coefficients: Floats  # (knot, column), on standardised columns
     events: tuple[Event, ...]
@@ -58,7 +60,7 @@ def lasso(table: Reduction, keep: frozenset[int] = frozenset()) -> Job[Lasso]:
     share = 0.9 / (len(cv.train) + 1)
     path = yield from portion(lasso_path(table.whole.train[0], cv.grain, kept), 0, share)
     folds = []
-    for fold, rows in enumerate(_training_rows(table)):
+    for fold, rows in enumerate(table.training_rows):
         job = lasso_path(cv.train[fold], cv.grain, kept)
         fitted = yield from portion(job, (fold + 1) * share, (fold + 2) * share)
         folds.append(_held_out(fitted, rows, cv.test[fold] * cv.weights[fold] ** 0.5))
@@ -82,22 +84,6 @@ def lasso(table: Reduction, keep: frozenset[int] = frozenset()) -> Job[Lasso]:
         cv_r2=float(scores[-1]),
         curve=scores[:-1],
     )
-
-
-def _training_rows(table: Reduction) -> Floats:
-    """(fold,): how many rows each fold trains on, which scales its penalty.
-
-    In a k-fold split, the sum of squares between a fold's two parts gives their sizes. Folds of
-    any other kind are all taken to be as large as the smallest.
-    """
-    cv = table.cv
-    within = np.square(cv.train).sum(axis=(1, 2)) + np.square(cv.test[:, 1:]).sum(axis=(1, 2))
-    between = np.square(table.whole.train).sum() - within
-    offsets = np.square(cv.test[:, 0]).sum(axis=1)
-    rows: Floats = np.round(table.rows * between / np.maximum(offsets, 1e-100))
-    if (table.rows - rows).sum() == table.rows and rows.min() == cv.capacity + 1:
-        return rows
-    return np.full(len(rows), cv.capacity + 1.0)
 
 
 def _held_out(path: Path, rows: float, test: Floats) -> _HeldOut:

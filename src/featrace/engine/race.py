@@ -23,6 +23,10 @@ class Race(NamedTuple):
     tracks: Mapping[str, tuple[Look, ...]]  # empty for a method that cannot start
 
     @property
+    def methods(self) -> list[Method]:
+        return [METHODS[name] for name in self.tracks]
+
+    @property
     def steps(self) -> int:
         """The moves of the method that makes the most."""
         return max(map(len, self.tracks.values())) - 1

@@ -1,0 +1,3 @@
+from featrace.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,114 @@
+"""From a caller's arguments to a data set, its folds and the terms of a race."""
+
+from collections.abc import Iterable, Sequence
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from featrace.data.dataset import Dataset
+from featrace.data.recipes import RECIPES
+from featrace.data.samples import MAX_SEED, Population, Sample, draw
+from featrace.data.table.arrays import from_arrays
+from featrace.data.table.names import find_name
+from featrace.engine.arrays import Ints
+from featrace.engine.folds import Folds, blocks, from_splits
+from featrace.lab.contest import Terms, check_fold_count
+from featrace.lab.setup import LIMITS
+from featrace.words import InputError
+
+FOLDS = 5
+
+
+class Problem(NamedTuple):
+    dataset: Dataset
+    folds: Folds
+    terms: Terms
+
+
+def checked_sample(
+    data: str, seed: int, rows: int | None, features: int | None, noise: float
+) -> Sample:
+    if data not in RECIPES:
+        raise InputError(f"There is no data set {data!r}. Choose from {', '.join(RECIPES)}.")
+    recipe = RECIPES[data]
+    rows = recipe.rows if rows is None else rows
+    features = recipe.width if features is None else features
+    limits = {"seed": (0, MAX_SEED), **LIMITS}
+    for name, number in (("seed", seed), ("rows", rows), ("features", features), ("noise", noise)):
+        low, high = limits[name]
+        kind, word = (Real, "number") if name == "noise" else (Integral, "whole number")
+        if not (isinstance(number, kind) and low <= float(number) <= high):
+            raise InputError(f"The {name} must be a {word} from {low} to {high}, not {number!r}.")
+    return draw(Population(data, int(features), float(noise)), int(seed), int(rows))
+
+
+def pose(
+    X: Any,
+    y: Any,
+    names: Sequence[str] | None,
+    rule: str,
+    threshold: float | None,
+    keep: Iterable[str | int] | str,
+    cv: Any,
+) -> Problem:
+    if isinstance(X, Dataset) != (y is None):
+        raise InputError("Give either a sample, or both X and y.")
+    if isinstance(X, Dataset) and names is not None:
+        raise InputError("A sample has its own names. To rename them, give its X and y.")
+    dataset = X if isinstance(X, Dataset) else from_arrays(X, y, names)
+    terms = Terms(rule, threshold, kept_names(dataset, [keep] if isinstance(keep, str) else keep))
+    if cv is None:
+        return Problem(dataset, default_folds(dataset, None, not isinstance(X, Sample)), terms)
+    if isinstance(cv, Integral):
+        check_fold_count(int(cv), len(dataset.y))
+        return Problem(dataset, blocks(len(dataset.y), int(cv), pool_small=False), terms)
+    given = (dataset.X, dataset.y) if y is None else (X, y)
+    if isinstance(cv, str) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
+        raise InputError("cv must be a number of folds, a splitter, or (train, test) pairs.")
+    return Problem(
+        dataset, _folds(dataset, cv.split(*given) if hasattr(cv, "split") else cv), terms
+    )
+
+
+def default_folds(dataset: Dataset, count: int | None, shuffle: bool) -> Folds:
+    rows = len(dataset.y)
+    count = min(FOLDS, rows) if count is None else count
+    check_fold_count(count, rows)
+    return blocks(rows, count, shuffle=shuffle)
+
+
+def kept_names(dataset: Dataset, keep: Iterable[str | int]) -> tuple[str, ...]:
+    kept = []
+    for feature in keep:
+        if isinstance(feature, str) and feature in dataset.set_aside:
+            reason = dataset.set_aside[feature]
+            raise InputError(f"{feature!r} cannot be kept, since it is set aside: {reason}")
+        if isinstance(feature, str):
+            kept.append(find_name(feature, dataset.names))
+        elif dataset.set_aside:  # positions would no longer be those of the caller's columns
+            raise InputError("Some columns are set aside, so name the features to keep.")
+        elif 0 <= feature < len(dataset.names):
+            kept.append(dataset.names[feature])
+        else:
+            raise InputError(f"There is no feature at position {feature}.")
+    return tuple(kept)
+
+
+def _folds(dataset: Dataset, splits: Iterable[tuple[Any, Any]]) -> Folds:
+    """The caller's splits index the rows as given, some of which may have been dropped."""
+    rows = len(dataset.y)
+    places = np.full(rows + dataset.rows_dropped, -1)
+    places[slice(None) if dataset.kept_rows is None else dataset.kept_rows] = np.arange(rows)
+
+    def surviving(indices: Any) -> Ints:
+        try:
+            found: Ints = places[np.asarray(indices)]
+        except IndexError as error:
+            raise InputError(f"A split in cv does not index the {len(places)} rows.") from error
+        return found[found >= 0]
+
+    pairs = [(surviving(train), surviving(test)) for train, test in splits]
+    if not pairs or any(len(train) < 2 or len(test) == 0 for train, test in pairs):
+        raise InputError("Every split in cv needs at least 2 training rows and 1 test row.")
+    return from_splits(pairs, rows)

@@ -1,0 +1,98 @@
+"""What the library returns. The view's code is imported only when something is shown."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from featrace.jobs import finish
+from featrace.lab.contest import Contest
+from featrace.lab.honest import Honest, honest_scores
+from featrace.words import InputError
+
+
+class _Outcome:
+    def __init__(self, contest: Contest) -> None:
+        self._contest = contest
+
+    @cached_property
+    def _honest(self) -> Honest:
+        return finish(honest_scores(self._contest))
+
+    @property
+    def notes(self) -> list[str]:
+        """What was dropped, set aside, shuffled or pooled, and which columns are dependent."""
+        from featrace.view.report import notes
+
+        return notes(self._contest)
+
+    def _repr_html_(self) -> str:
+        from featrace.view.notebook import display
+
+        stylesheet = Path(__file__).parents[1] / "web" / "board.css"
+        return str(display(self._contest, stylesheet.read_text(encoding="utf-8")))
+
+
+class Selection(_Outcome):
+    """Where one method ended."""
+
+    def __init__(self, contest: Contest, method: str) -> None:
+        super().__init__(contest)
+        if not contest.race.tracks[method]:
+            from featrace.view.moves import cannot_start
+
+            raise InputError(f"{method.capitalize()} {cannot_start(contest)}.")
+        self._last = contest.race.tracks[method][-1]
+        self.method = method
+        self.features: list[str] = contest.named(self._last.features)
+        self.cv_r2: float = self._last.cv_r2
+        self.models_scored: int = self._last.models_scored
+
+    @cached_property
+    def _record(self) -> dict[str, Any]:
+        from featrace.view.report import method_record
+
+        return method_record(self._contest, self.method)
+
+    @property
+    def moves(self) -> list[dict[str, Any]]:
+        return list(self._record["moves"])
+
+    @property
+    def intercept(self) -> float:
+        return float(self._record["intercept"])
+
+    @property
+    def coefficients(self) -> dict[str, float]:
+        """By column, in the table's own units, fitted to every row."""
+        return dict(self._record["coefficients"])
+
+    @property
+    def honest_r2(self) -> float | None:
+        """Nested CV R² or, for a simulated sample, R² on fresh rows. Computed on first use."""
+        return self._honest.scores.get(self.method)
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(self._record)
+
+    def __repr__(self) -> str:
+        return f"<Selection {self.method}: {self.features}, CV R² {self.cv_r2:.4f}>"
+
+
+class Result(_Outcome):
+    """A finished race."""
+
+    def __init__(self, contest: Contest) -> None:
+        super().__init__(contest)
+        self.winner: str = contest.race.verdict.winner
+        self.methods = {name: Selection(contest, name) for name in contest.race.finals}
+
+    def to_dict(self, *, honest: bool = True) -> dict[str, Any]:
+        """The JSON of `featrace race --json`. `honest=False` skips nested cross-validation."""
+        from featrace.view.report import race_record
+
+        return race_record(self._contest, self._honest if honest else None)
+
+    def __repr__(self) -> str:
+        from featrace.view.terminal import Screen
+
+        return Screen(100, colour=False).race(self._contest, None)

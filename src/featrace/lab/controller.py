@@ -1,0 +1,105 @@
+"""The one place where the page's state changes: a link, an action or a file in, a scene out."""
+
+from time import perf_counter
+
+from featrace.lab import link
+from featrace.lab.actions import ACTIONS
+from featrace.lab.scene import Scene, gather
+from featrace.lab.session import Practice, Session, Upload
+from featrace.lab.state import State
+from featrace.lab.workbench import Workbench
+from featrace.words import InputError
+
+PATIENCE = (
+    0.15  # seconds that a click waits for its race or table, rather than flash a progress bar
+)
+
+
+class Controller:
+    def __init__(self, *, embed: bool = False) -> None:
+        self.bench = Workbench()
+        self.scene = Scene(Session(embed=embed))
+
+    @property
+    def fragment(self) -> str:
+        """The link to what is on screen. Of a user's table it holds nothing."""
+        state = self.scene.state
+        if self.scene.session.racing_own:
+            state = State(tab="data", lang=state.lang, rule=state.rule, threshold=state.threshold)
+        return link.write(state)
+
+    def open(self, fragment: str) -> None:
+        before = self.scene.session
+        state, refused = link.read(fragment, embed=before.embed)
+        tally = Practice(right=before.practice.right, asked=before.practice.asked)
+        self._enter(
+            Session(
+                state,
+                before.embed,
+                refused=tuple(refused),
+                practice=tally,
+                upload=before.upload,
+                own=before.own,
+            )
+        )
+
+    def do(self, action: str, value: str = "") -> None:
+        session = self.scene.session._replace(refused=(), complaint="")
+        self._enter(ACTIONS[action](self.scene._replace(session=session), value))
+
+    def load(self, upload: Upload | InputError) -> None:
+        """Take a user's file, or the reason why it was refused unread."""
+        session = self.scene.session._replace(refused=(), complaint="")
+        if isinstance(upload, InputError):
+            self._enter(session._replace(complaint=str(upload)))
+        else:
+            self._enter(session._replace(upload=upload))
+
+    def retell(self) -> None:
+        """Work everything out again, after a change of language."""
+        self.bench.forget_sentences()
+        self._enter(self.scene.session)
+
+    def work(self, seconds: float) -> bool:
+        """Get on with the long work. True if the scene has changed."""
+        done = self.bench.work(seconds)
+        if done:
+            self._enter(self.scene.session, patience=0)
+        return done
+
+    def finish_work(self) -> None:
+        while self.bench.busy:
+            self.work(1)
+
+    def _enter(self, session: Session, patience: float = PATIENCE) -> None:
+        deadline = perf_counter() + patience
+        scene = gather(session, self.bench)
+        while _is_blank(scene) and self.bench.work(deadline - perf_counter()):
+            scene = gather(session, self.bench)
+        settled = _settled(scene)
+        self.scene = scene if settled is session else gather(settled, self.bench)
+
+
+def _is_blank(scene: Scene) -> bool:
+    if scene.state.tab == "data" and scene.session.upload:
+        return scene.draft is None
+    return scene.contest is None and scene.failure is None
+
+
+def _settled(scene: Scene) -> Session:
+    """The session without what its race turns out not to have: late steps, absent features."""
+    session, state = scene.session, scene.state
+    if scene.contest is None:
+        return session._replace(running=False) if scene.failure and session.running else session
+    features = range(len(scene.contest.dataset.names))
+    if state.chip and (state.predict or state.chip.feature not in features):
+        session = session._replace(refused=(*session.refused, "chip"))
+        state = state._replace(chip=None)
+    if not state.mine.issubset(features):
+        session = session._replace(refused=(*session.refused, "mine"))
+        state = state._replace(mine=frozenset())
+    if state.step > scene.last_step:
+        state = state._replace(step=scene.last_step)
+    if scene.finished and session.running:
+        session = session._replace(running=False)
+    return session if state is session.state else session._replace(state=state)

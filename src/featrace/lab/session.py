@@ -1,0 +1,53 @@
+"""The page's whole state: what its link holds, and what stays in this visit."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from featrace.data.dataset import Dataset
+from featrace.lab.state import State
+
+
+class Upload(NamedTuple):
+    """A user's file, and what they have chosen about it."""
+
+    name: str
+    content: bytes | str
+    credit: str = ""
+    decimal: str | None = None
+    sheet: str | None = None
+    target: str | None = None  # None: the suggested one
+    uses: Mapping[str, str] = {}  # column: "in", "out" or "keep", where the user has chosen
+    categories: frozenset[str] = frozenset()
+    shuffle: bool = True
+
+
+class OwnTable(NamedTuple):
+    """The last of the user's tables to be raced."""
+
+    name: str
+    dataset: Dataset
+    keep: tuple[str, ...]
+    shuffle: bool
+
+
+class Practice(NamedTuple):
+    """A student's answers in Predict mode. An answer of None is "it stops"."""
+
+    answers: Mapping[tuple[str, int], int | None] = {}  # by method and step, in this race
+    latest: str | None = None  # the method last answered for, at this step
+    right: int = 0
+    asked: int = 0
+
+
+class Session(NamedTuple):
+    state: State = State()
+    embed: bool = False
+    running: bool = False
+    refused: tuple[str, ...] = ()  # keys of the link whose values could not be used
+    complaint: str = ""  # about the last setting or file
+    practice: Practice = Practice()
+    pointed: int | None = None  # the model picked out under All models
+    halted: bool = False  # the search of all models was cancelled
+    upload: Upload | None = None
+    own: OwnTable | None = None
+    racing_own: bool = False

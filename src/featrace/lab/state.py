@@ -1,0 +1,45 @@
+"""The part of the page's state that a link holds."""
+
+from typing import NamedTuple
+
+from featrace.data.recipes import RECIPES
+from featrace.data.samples import Population
+from featrace.lab.contest import Terms
+from featrace.lab.setup import Setup
+
+TABS = ("race", "many", "models", "data", "lesson")
+EMBED_DATA = ("few", "most", "stand-in", "pair")
+
+
+class Chip(NamedTuple):
+    method: str
+    feature: int
+
+
+class State(NamedTuple):
+    data: str = "few"
+    seed: int = 1
+    step: int = 0
+    tab: str = "race"
+    predict: bool = False
+    lang: str = "en"
+    rows: int | None = None  # None: the data set's own
+    features: int | None = None
+    noise: float = 1.0
+    folds: int = 5
+    rule: str = "cv"
+    threshold: float | None = None  # None: the rule's own
+    chip: Chip | None = None  # whose details are open
+    chart: bool = False  # show the race as a picture before the finish
+    samples: int = 0  # how many to race under Many samples
+    mine: frozenset[int] = frozenset()  # the student's own model under All models
+    tried: int = 1  # models that the student has scored
+    zoom: bool = False  # under All models, show only the best
+    sheet: str | None = None  # the worksheet, or its key, in place of the lab
+
+    @property
+    def setup(self) -> Setup:
+        recipe = RECIPES[self.data]
+        population = Population(self.data, self.features or recipe.width, self.noise)
+        terms = Terms(self.rule, self.threshold)
+        return Setup(population, self.rows or recipe.rows, self.folds, terms)

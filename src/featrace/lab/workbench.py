@@ -1,0 +1,67 @@
+"""Long work for the page: which job is wanted now, and the results of those that have finished."""
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any, TypeVar
+
+from featrace.jobs import Job
+from featrace.words import InputError, _
+
+T = TypeVar("T")
+Task = tuple[Callable[..., Job[Any]], tuple[object, ...]]
+
+
+class Workbench:
+    """Runs one job at a time. A job that the screen no longer asks for is dropped, unfinished."""
+
+    def __init__(self) -> None:
+        self._done: dict[Callable[..., Any], tuple[Task, Any]] = {}  # each function's latest
+        self._wanted: Task | None = None
+        self._running: tuple[Task, Job[Any]] | None = None
+        self.progress = 0.0
+
+    @property
+    def busy(self) -> bool:
+        return self._wanted is not None
+
+    def start_asking(self) -> None:
+        self._wanted = None
+
+    def ask(self, function: Callable[..., Job[T]], *arguments: object) -> T | InputError | None:
+        """The job's result, or None until it is there. The first that is missing runs next."""
+        task = (function, arguments)
+        if function in self._done and self._done[function][0] == task:
+            result: T | InputError = self._done[function][1]
+            return result
+        self._wanted = self._wanted or task
+        return None
+
+    def stop_asking(self) -> None:
+        if self._running and self._running[0] != self._wanted:
+            self._running, self.progress = None, 0.0
+
+    def forget_sentences(self) -> None:
+        """Errors and a table's notes are sentences, which a new language must make again."""
+        self._done.clear()
+
+    def work(self, seconds: float) -> bool:
+        """Run the wanted job for about this long. True if it finished."""
+        if self._wanted is None:
+            return False
+        function, arguments = self._wanted
+        self._running = self._running or (self._wanted, function(*arguments))
+        job, deadline = self._running[1], perf_counter() + seconds
+        try:
+            while perf_counter() < deadline:
+                self.progress = next(job)
+        except StopIteration as end:
+            result = end.value
+        except InputError as error:
+            result = error.with_traceback(None)  # its frames may hold a whole table
+        except MemoryError:
+            result = InputError(_("This is too large for the memory of this device."))
+        else:
+            return False
+        self._done[function] = (self._wanted, result)
+        self._wanted, self._running, self.progress = None, None, 0.0
+        return True

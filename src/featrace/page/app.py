@@ -1,0 +1,133 @@
+"""The running page: after each change it draws, and keeps the timer and the long work going."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any
+
+from pyscript import document, window
+
+from featrace import words
+from featrace.lab.controller import Controller
+from featrace.lab.session import Upload
+from featrace.page.address import Address
+from featrace.page.screen import Screen
+from featrace.view import frame
+
+MOVE_SECONDS = 1.4
+SLICE_SECONDS = 0.012
+PAINT_SECONDS = 0.02  # long work waits this long, so that a click's result is painted first
+
+
+class App:
+    def __init__(self) -> None:
+        self.controller = Controller(embed=window.featrace.embed)
+        self.screen, self._address = Screen(), Address()
+        self._loaded = {"en"}  # bundles; English needs none
+        self._language = "en"
+        self._timer: asyncio.TimerHandle | None = None
+        self._working = self._fetching = False
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def do(self, action: str, value: str = "") -> None:
+        self.controller.do(action, value)
+        self.refresh()
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.ensure_future(work)
+        self._tasks.add(task)  # the loop keeps only a weak reference
+        task.add_done_callback(self._tasks.discard)
+
+    def refresh(self) -> None:
+        self._address.show(self.controller.fragment)
+        self._keep_time()
+        if self._missing():
+            if not self._fetching:
+                self._fetching = True
+                self.spawn(self._fetch_and_refresh())
+            return
+        language = self.controller.scene.state.lang
+        if language != self._language:
+            self._language = document.documentElement.lang = language
+            words.speak(language)
+            self.controller.retell()
+        self.screen.show(frame.draw(self.controller.scene))
+        if self.controller.bench.busy and not self._working:
+            self._working = True
+            self.spawn(self._work())
+
+    async def fetch_missing(self) -> None:
+        while missing := self._missing():
+            await self._load(missing[0])
+
+    async def take(self, name: str, source: Any) -> None:
+        """Read a chosen or dropped File, or pasted text."""
+        await self._load("tables")
+        from featrace.data.table import PAGE_LIMITS, check_size
+
+        self.controller.do("show", "tab:data")
+        try:
+            check_size(len(source) if isinstance(source, str) else source.size, PAGE_LIMITS)
+            content = source if isinstance(source, str) else await _bytes_of(source)
+        except words.InputError as refusal:
+            self.controller.load(refusal)
+        else:
+            if content[:2] == b"PK":  # a zip file, as an xlsx is
+                await self._load("sheets")
+            self.controller.load(Upload(name, content))
+        self.refresh()
+
+    def _missing(self) -> list[str]:
+        state = self.controller.scene.state
+        wanted = [state.lang, "tables"] if state.tab == "data" else [state.lang]
+        return [bundle for bundle in wanted if bundle not in self._loaded]
+
+    async def _load(self, bundle: str) -> None:
+        if bundle not in self._loaded:
+            await window.featrace.load(bundle)  # if that fails, the loader offers Retry
+            from importlib import invalidate_caches
+
+            invalidate_caches()
+            self._loaded.add(bundle)
+
+    async def _fetch_and_refresh(self) -> None:
+        await self.fetch_missing()
+        self._fetching = False
+        self.refresh()
+
+    def _keep_time(self) -> None:
+        """One timer while the race runs, and none otherwise."""
+        running = self.controller.scene.session.running
+        if running and self._timer is None:
+            self._timer = asyncio.get_event_loop().call_later(MOVE_SECONDS, self._tick)
+        elif not running and self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+
+    def _tick(self) -> None:
+        self._timer = None
+        self.do("tick")
+
+    async def _work(self) -> None:
+        bench = self.controller.bench
+        try:
+            await asyncio.sleep(PAINT_SECONDS)
+            while bench.busy:
+                if self.controller.work(SLICE_SECONDS):
+                    self.refresh()
+                else:
+                    for bar in document.querySelectorAll("progress.work"):
+                        bar.value = bench.progress
+                await asyncio.sleep(0)
+        finally:
+            self._working = False
+
+
+async def _bytes_of(file: Any) -> bytes:
+    from pyodide.ffi import JsException
+
+    try:
+        return bytes((await file.arrayBuffer()).to_bytes())
+    except JsException:
+        raise words.InputError(
+            words._("That could not be read. Choose a file, not a folder, that is still there.")
+        ) from None

@@ -1,0 +1,138 @@
+"""Turn the document's events into actions. Controls name theirs in `data-action`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pyscript import document, window
+from pyscript.ffi import create_proxy, is_none
+
+from featrace.lab.state import TABS
+from featrace.page.app import App
+from featrace.page.screen import focus
+from featrace.words import _
+
+_ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
+
+
+async def start() -> None:
+    """Take over from the first frame, and carry out what was pressed in the meantime."""
+    app = App()
+    opened = None
+    while opened != window.location.hash:  # a lesson link may be followed while a bundle loads
+        opened = window.location.hash
+        app.controller.open(opened)
+        await app.fetch_missing()
+    app.refresh()
+    handlers = {
+        "click": _click,
+        "change": _change,
+        "keydown": _key,
+        "paste": _paste,
+        "hashchange": _follow_link,
+    }
+    if not app.controller.scene.session.embed:
+        handlers |= {"dragover": _drag, "drop": _drop}
+        for kind in ("pointermove", "pointerdown"):
+            _listen(app, document.getElementById("app"), kind, _point)
+    for kind, handler in handlers.items():
+        _listen(app, window, kind, handler)
+    for control in window.featrace.takeOver():
+        _operate(app, control)
+    document.getElementById("app").setAttribute("data-ready", "")
+
+
+def _listen(app: App, target: Any, kind: str, handler: Callable[[App, Any], None]) -> None:
+    target.addEventListener(kind, create_proxy(lambda event: handler(app, event)))
+
+
+def _operate(app: App, control: Any) -> None:
+    action, key = control.getAttribute("data-action"), control.getAttribute("data-key")
+    value = f"{control.checked:d}" if control.type == "checkbox" else control.value
+    if action in ("copy", "download", "print"):
+        from featrace.page.effects import EFFECTS
+
+        app.spawn(EFFECTS[action](app.controller, value))
+        return
+    before = app.controller.scene.state
+    app.do(action, value if is_none(key) else f"{key}:{value}")
+    after = app.controller.scene.state
+    # Take the focus to whatever has just opened, or back from what has closed.
+    if action == "chip" and after.chip != before.chip:
+        chip = before.chip
+        focus("details" if after.chip or not chip else f"{chip.method}-{chip.feature}")
+    elif after.sheet != before.sheet and None in (after.sheet, before.sheet):
+        focus("do-print-" if after.sheet else "open-share")
+    elif action == "race-table":
+        focus("next")
+
+
+def _click(app: App, event: Any) -> None:
+    control = event.target.closest("button[data-action]")
+    if not is_none(control):
+        _operate(app, control)
+    elif not is_none(event.target.closest("#open-share")):
+        document.getElementById("copied").hidden = True  # it may be of an earlier state
+
+
+def _change(app: App, event: Any) -> None:
+    control = event.target
+    if control.id == "file" and control.files.length:
+        file = control.files.item(0)
+        control.value = ""  # so that the same file can be chosen again
+        app.spawn(app.take(file.name, file))
+    elif control.id == "paste" and control.value.strip():
+        app.spawn(app.take(_("Pasted cells"), control.value))
+    elif control.hasAttribute("data-action"):
+        app.screen.forget(control.id)
+        _operate(app, control)
+
+
+def _key(app: App, event: Any) -> None:
+    name, key = event.target.id, getattr(event, "key", "")
+    if name == "atlas" and key in _ARROWS:
+        event.preventDefault()
+        app.do("walk", "{},{}".format(*_ARROWS[key]))
+    elif name.startswith("tab-") and key in ("ArrowLeft", "ArrowRight", "Home", "End"):
+        event.preventDefault()
+        here = TABS.index(name.removeprefix("tab-"))
+        tab = TABS[{"Home": 0, "End": -1}.get(key, (here + _ARROWS.get(key, (0,))[0]) % len(TABS))]
+        app.do("show", f"tab:{tab}")
+        focus(f"tab-{tab}")
+
+
+def _point(app: App, event: Any) -> None:
+    area = event.target
+    if area.id == "atlas":
+        width, height = area.clientWidth, area.clientHeight
+        app.do("point", f"{event.offsetX / width},{1 - event.offsetY / height},{width / height}")
+
+
+def _follow_link(app: App, event: Any) -> None:
+    app.controller.open(window.location.hash)
+    app.refresh()
+    window.scrollTo(0, 0)
+    if not document.activeElement.checkVisibility() or document.activeElement == document.body:
+        focus(f"tab-{app.controller.scene.state.tab}", preventScroll=True)
+
+
+def _paste(app: App, event: Any) -> None:
+    if app.controller.scene.state.tab != "data" or event.target.tagName == "INPUT":
+        return
+    event.preventDefault()
+    text, files = event.clipboardData.getData("text/plain"), event.clipboardData.files
+    if "\n" in text.strip() or (text and not files.length):  # cells come with a picture of them
+        app.spawn(app.take(_("Pasted cells"), text))
+    elif files.length:
+        app.spawn(app.take(files.item(0).name, files.item(0)))
+
+
+def _drag(app: App, event: Any) -> None:
+    if event.dataTransfer.types.includes("Files"):
+        event.preventDefault()
+
+
+def _drop(app: App, event: Any) -> None:
+    if event.dataTransfer.files.length:
+        event.preventDefault()
+        file = event.dataTransfer.files.item(0)
+        app.spawn(app.take(file.name, file))

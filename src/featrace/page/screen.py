@@ -1,0 +1,83 @@
+"""Write a frame to the document, touching only the slots that have changed."""
+
+from typing import Any
+
+from markupsafe import Markup
+from pyscript import document
+from pyscript.ffi import is_none
+
+from featrace.view.frame import Frame
+from featrace.view.slots import Slot
+
+_PROPERTIES = ("value", "checked")  # their attributes hold only a control's first state
+_UNKNOWN = Slot()
+
+
+class Screen:
+    def __init__(self) -> None:
+        self._shapes: dict[str, str] = {}
+        self._written: dict[str, tuple[Any, Slot]] = {}
+
+    def show(self, frame: Frame) -> None:
+        for name, skeleton in frame.skeletons.items():
+            if self._shapes.get(name) != skeleton.shape:
+                holder = document.getElementById(name)
+                if holder.getAttribute("data-shape") != skeleton.shape:  # else the build drew it
+                    self._replace(holder, skeleton.draw())
+                    holder.setAttribute("data-shape", skeleton.shape)
+                    self._shapes.clear()
+                self._shapes[name] = skeleton.shape
+        for name, slot in frame.slots.items():
+            element, before = self._written.get(name, (None, _UNKNOWN))
+            if slot != before or type(slot.content) is not type(before.content):
+                element = element or document.getElementById(name)
+                self._write(element, before, slot)
+                self._written[name] = element, slot
+
+    def forget(self, name: str) -> None:
+        """The user has changed this control, so it no longer shows what was written."""
+        if name in self._written:
+            element, slot = self._written[name]
+            self._written[name] = element, Slot(slot.content)
+
+    def _write(self, element: Any, before: Slot, slot: Slot) -> None:
+        content = slot.content
+        if content is not None and (
+            content != before.content or type(content) is not type(before.content)
+        ):
+            if not isinstance(content, Markup):
+                element.textContent = content
+            elif ' id="' in content or ' id="' in (before.content or ""):
+                self._replace(element, content)
+            elif before is not _UNKNOWN or element.innerHTML != content:
+                element.innerHTML = str(content)
+        for key, value in slot.attributes.items():
+            if before.attributes.get(key) == value:
+                continue
+            if key in _PROPERTIES:
+                setattr(element, key, value)
+            elif value is False:
+                element.removeAttribute(key)
+            else:
+                element.setAttribute(key, "" if value is True else value)
+
+    def _replace(self, element: Any, markup: str) -> None:
+        """Replace markup that has controls in it, and put back what was open or focused."""
+        active = document.activeElement
+        focused = active.id if element.contains(active) else ""
+        opened = [one.id for one in element.querySelectorAll("details[open], :popover-open")]
+        element.innerHTML = str(markup)
+        self._written = {
+            name: entry for name, entry in self._written.items() if entry[0].isConnected
+        }
+        for one in map(document.getElementById, opened):
+            if not is_none(one):
+                one.setAttribute("open", "") if one.tagName == "DETAILS" else one.showPopover()
+        if focused:
+            focus(focused, preventScroll=True)
+
+
+def focus(name: str, **options: bool) -> None:
+    element = document.getElementById(name)
+    if not is_none(element):
+        element.focus(**options)

@@ -1,0 +1,137 @@
+"""The pinned parts of the runtime, fetched with npm and pip and cached outside the checkout."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+import zipfile
+from pathlib import Path
+from typing import NamedTuple
+
+from featrace.words import InputError
+
+WASM = "pyemscripten_2026_0_wasm32"
+
+
+class Pin(NamedTuple):
+    name: str
+    version: str
+    sha256: str
+    platform: str | None = WASM  # of a wheel; None for an npm package
+
+
+PYODIDE = Pin(
+    "pyodide", "314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb", None
+)
+PYSCRIPT = Pin(
+    "@pyscript/core",
+    "0.7.31",
+    "b2ca1a0c0956aebd990a7c8524cca1eb061444a8319a7264d2f31ef30bea276a",
+    None,
+)
+NUMPY = Pin("numpy", "2.6.0", "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc")
+# Of these, only the Python files are shipped.
+PURE_WHEELS = (
+    Pin("htpy", "26.5.1", "148566db9d720c897baa5832e2a496954ce317ab06ef49a103b44f8a15322c3b"),
+    Pin(
+        "markupsafe",
+        "3.0.4",
+        "a8e9f292fcda89b324f2f5c91d13f1424a153e40fc2756f38ee23b15835ff300",
+        "manylinux2014_x86_64",
+    ),
+    Pin(
+        "charset-normalizer",
+        "3.5.3",
+        "96e268b0cbda016ac519513294fcd17032264085b600abaac58b93049477e132",
+        "any",
+    ),
+    Pin("openpyxl", "3.1.5", "5282c12b107bffeef825f4617dc029afaf41d0ea60823bbb665ef3079dc79de2"),
+    Pin("et-xmlfile", "2.0.0", "7a91720bc756843502c3b7504c77b8fe44217c85c537d85037f0f536151b2caa"),
+)
+
+
+def cache_folder() -> Path:
+    home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
+    folder = Path(home or Path.home() / ".cache") / "featrace"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def program(name: str) -> str:
+    found = shutil.which(name)
+    if found is None:
+        raise InputError(
+            f"Building the site needs Node 20 or later, and `{name}` was not found. "
+            "Install Node from nodejs.org or your package manager, and run this again."
+        )
+    return found
+
+
+def run(command: list[str], what: str, folder: Path | None = None) -> str:
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode:
+        print(done.stderr[-3000:], file=sys.stderr)
+        raise InputError(f"Could not {what}; the cause is above.")
+    return done.stdout
+
+
+def archive(pin: Pin) -> Path:
+    """The package's file, checked against its hash."""
+    folder = cache_folder() / "downloads" / pin.sha256[:16]
+    if not folder.exists():
+        print(f"Fetching {pin.name} {pin.version}", file=sys.stderr)
+        with scratch() as work:
+            run(_fetch_command(pin), f"fetch {pin.name} {pin.version}", Path(work))
+            (file,) = Path(work).iterdir()
+            if hashlib.sha256(file.read_bytes()).hexdigest() != pin.sha256:
+                raise InputError(f"{file.name} does not have its pinned hash, so it is not used.")
+            publish(Path(work), folder)
+    return next(folder.iterdir())
+
+
+def unpacked(pin: Pin) -> Path:
+    """A folder with the package's files."""
+    folder = cache_folder() / "packages" / pin.sha256[:16]
+    if not folder.exists():
+        with scratch() as work:
+            if pin.platform:
+                with zipfile.ZipFile(archive(pin)) as wheel:
+                    wheel.extractall(work)
+            else:
+                with tarfile.open(archive(pin)) as package:
+                    package.extraction_filter = getattr(tarfile, "data_filter", None)
+                    package.extractall(work)
+            publish(Path(work) if pin.platform else Path(work) / "package", folder)
+    return folder
+
+
+def scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(dir=cache_folder(), ignore_cleanup_errors=True)
+
+
+def publish(finished: Path, folder: Path) -> None:
+    """Move a finished folder into the cache in one step, so that none is ever half there."""
+    folder.parent.mkdir(exist_ok=True)
+    try:
+        finished.rename(folder)
+    except OSError:
+        if not folder.exists():  # otherwise another build got there first
+            raise
+
+
+def _fetch_command(pin: Pin) -> list[str]:
+    if pin.platform is None:
+        return [program("npm"), "pack", "--silent", f"{pin.name}@{pin.version}"]
+    target = ["--only-binary=:all:", "--python-version", "3.14", "--platform", pin.platform]
+    return [
+        sys.executable,
+        "-m",
+        "pip",
+        "download",
+        "--no-deps",
+        *target,
+        f"{pin.name}=={pin.version}",
+    ]

@@ -1,0 +1,1 @@
+"""Pure functions from a scene or a race to HTML, SVG, sentences and files."""

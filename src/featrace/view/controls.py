@@ -1,0 +1,77 @@
+"""The buttons and the menu that drive the race, and the line that says what is being raced."""
+
+import htpy as h
+from htpy import Node
+
+from featrace.data.recipes import RECIPES
+from featrace.lab.actions import OWN
+from featrace.lab.scene import Scene
+from featrace.lab.state import EMBED_DATA
+from featrace.view.slots import Filler, Slot, Slots, flag, html
+from featrace.view.vocabulary import demand
+from featrace.words import _, ngettext
+
+
+def skeleton(fill: Filler) -> Node:
+    def button(action: str, classes: str = "") -> Node:
+        return fill(h.button, action, classes, type="button", data_action=action)
+
+    return [
+        h.div(".controls")[
+            h.div(".steps")[button("next", "primary"), map(button, ("play", "back", "reset"))],
+            h.div(".choice")[
+                fill(h.select, "data", data_action="data", aria_label=_("Data set")),
+                button("new-data"),
+            ],
+        ],
+        h.div(".caption")[fill(h.p, "caption"), fill(h.p, "tally", "tally")],
+    ]
+
+
+def slots(scene: Scene) -> Slots:
+    session, state = scene.session, scene.state
+    at_start = {"aria-disabled": flag(state.step == 0)}
+    chosen = OWN if session.racing_own else state.data
+    titles = {key: _(RECIPES[key].title) for key in (EMBED_DATA if session.embed else RECIPES)}
+    if session.own:
+        titles[OWN] = session.own.name
+    practice = session.practice
+    tally = _("{right} of {asked} right", right=practice.right, asked=practice.asked)
+    return {
+        "next": Slot(_("Next Step"), {"aria-disabled": flag(scene.finished)}),
+        "play": Slot(_("Pause") if session.running else _("Start Race")),
+        "back": Slot(_("Back"), at_start),
+        "reset": Slot(_("Reset")),
+        "data": Slot(options(titles), {"value": chosen}),
+        "new-data": Slot(_("New Data"), {"aria-disabled": flag(session.racing_own)}),
+        "caption": Slot(caption(scene)),
+        "tally": Slot(tally, {"hidden": not state.predict}),
+    }
+
+
+def data_title(scene: Scene) -> str:
+    own = scene.session.own
+    return own.name if own and scene.session.racing_own else _(RECIPES[scene.state.data].title)
+
+
+def options(titles: dict[str, str], chosen: str | None = None) -> str:
+    return html([h.option(value=key, selected=key == chosen)[text] for key, text in titles.items()])
+
+
+def caption(scene: Scene) -> str:
+    if scene.contest is None:
+        return ""
+    dataset = scene.contest.dataset
+    size = [
+        ngettext("{n} feature", "{n} features", len(dataset.names)),
+        ngettext("{n} row", "{n} rows", len(dataset.y)),
+    ]
+    if scene.session.racing_own:
+        origin = _("shuffled") if scene.contest.folds.shuffled else _("in file order")
+    else:
+        origin = _("sample {seed}", seed=scene.state.seed)
+    return html(
+        _("Target: {name}", name=dataset.target),
+        h.span(class_={"wide": scene.session.embed})[" · " + " · ".join(size)],
+        f" · {origin} · {demand(scene.contest.judge)}",
+    )

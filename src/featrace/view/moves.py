@@ -1,0 +1,145 @@
+"""Sentences about one look: why a method moves as it does, or why it stops."""
+
+from featrace.engine.rules import CV, EQUAL, P_VALUE
+from featrace.engine.search import METHODS, Look
+from featrace.lab.contest import Contest
+from featrace.view import numbers
+from featrace.view.numbers import chip_numbers, plain
+from featrace.view.vocabulary import method_name, quoted, rule_name
+from featrace.words import _
+
+
+def path(contest: Contest, method: str, step: int) -> list[tuple[str, str]]:
+    """The start and the moves made so far, each with the figure that it reached."""
+    looks, rule = contest.race.tracks[method][: step + 1], contest.rule
+    start = "" if rule is P_VALUE else numbers.value(rule, looks[0].judgement.values[-1])
+    stages = [(_("start"), start)]
+    for look in looks[:-1]:
+        assert look.move is not None
+        sign = "−" if look.move in look.features else "+"
+        if rule is P_VALUE:
+            figure = numbers.chip_number(rule, look.judgement.numbers[look.move])[0]
+        else:
+            figure = numbers.value(rule, look.judgement.values[look.move])
+        stages.append((sign + contest.dataset.names[look.move], figure))
+    return stages
+
+
+def cannot_start(contest: Contest) -> str:
+    return _(
+        "cannot start: {columns} columns are more than the training rows can determine",
+        columns=contest.dataset.X.shape[1],
+    )
+
+
+def stop_reason(contest: Contest, method: str, look: Look) -> tuple[str, str]:
+    """Why a method has stopped: in full, and for a narrow screen."""
+    rule, t = contest.rule, plain(contest.judge.threshold)
+    adds, removes = METHODS[method].may_add, METHODS[method].may_remove
+    if (look.legal & look.judgement.passes).any():
+        reason = _("it would only go back to a model it has held")
+    elif adds and not look.determined.all():
+        reason = _("too few rows to add more")
+    elif not look.legal.any():
+        reason = _("nothing left to add") if adds else _("nothing left to remove")
+    elif rule is CV and not removes:
+        return _("no addition gains over {t}", t=t), _("no gain is over {t}", t=t)
+    elif rule is CV and not adds:
+        return _("every removal costs over {t}", t=t), _("every cost is over {t}", t=t)
+    elif rule is CV:
+        return _("no addition or removal passes {t}", t=t), _("no move passes {t}", t=t)
+    elif rule is P_VALUE and not removes:
+        reason = _("no addition has p under {t}", t=t)
+    elif rule is P_VALUE and not adds:
+        reason = _("no feature has p over {t}", t=t)
+    elif rule is P_VALUE:
+        reason = _("no p is on the wrong side of {t}", t=t)
+    else:
+        reason = _("no move improves {rule}", rule=rule_name(rule))
+    return reason, reason
+
+
+def passed_over(contest: Contest, method: str, look: Look) -> str:
+    """Why the move is not the best-looking number on the track, if it is not."""
+    move, judgement = look.move, look.judgement
+    if move is None:
+        return ""
+    legal: list[int] = look.legal.nonzero()[0].tolist()
+    names = [quoted(name) for name in contest.dataset.names]
+    widest = max(legal, key=lambda feature: judgement.margins[feature])
+    if judgement.margins[widest] > judgement.margins[move] + EQUAL:
+        if contest.rule.removes_first and move in look.features and widest not in look.features:
+            return _("{method} removes first, whenever it can.", method=method_name(method))
+        return _(
+            "{method} passes over {name}, which leads back to a model that it has held.",
+            method=method_name(method),
+            name=names[widest],
+        )
+    largest = max(legal, key=lambda feature: judgement.numbers[feature])
+    if contest.rule is not CV or judgement.numbers[largest] <= judgement.numbers[move] + EQUAL:
+        return ""
+    shown = chip_numbers(contest.judge, look)
+    return _(
+        "{method} passes over its largest number, because the wider margin wins: "
+        "removing {removed} has {wide}, adding {added} only {narrow}.",
+        method=method_name(method),
+        removed=names[move],
+        wide=_margin(contest, shown[move], "+"),
+        added=names[largest],
+        narrow=_margin(contest, shown[largest], "−"),
+    )
+
+
+def _margin(contest: Contest, shown: str, sign: str) -> str:
+    """The sum that gives a margin, done on the number as it is shown."""
+    threshold = contest.judge.threshold
+    margin = float(shown.replace("−", "-")) + (threshold if sign == "+" else -threshold)
+    digits = max(len(text.partition(".")[2]) for text in (shown, plain(threshold)))
+    return f"{shown} {sign} {plain(threshold)} = {numbers.fixed(margin, digits)}"
+
+
+def why(contest: Contest, method: str, look: Look) -> str:
+    """The move or the stop, from the numbers on the track."""
+    shown, who = chip_numbers(contest.judge, look), method_name(method)
+    if look.move is None:
+        reason = _(
+            "{method} stops: {reason}.", method=who, reason=stop_reason(contest, method, look)[0]
+        )
+        legal: list[int] = look.legal.nonzero()[0].tolist()
+        if not legal:
+            return reason
+        closest = max(legal, key=lambda feature: look.judgement.margins[feature])
+        name = quoted(contest.dataset.names[closest])
+        return reason + " " + _("The closest is {name}, at {x}.", name=name, x=shown[closest])
+    if surprise := passed_over(contest, method, look):
+        return surprise
+    fields = {
+        "method": who,
+        "name": quoted(contest.dataset.names[look.move]),
+        "x": shown[look.move],
+        "t": plain(contest.judge.threshold),
+        "rule": rule_name(contest.rule),
+    }
+    removing = look.move in look.features
+    if contest.rule is CV and removing:
+        return _("{method} removes {name}: {x} is the smallest cost, and not over {t}.", **fields)
+    if contest.rule is CV:
+        return _("{method} adds {name}: {x} is the largest gain, and over {t}.", **fields)
+    if contest.rule is P_VALUE and removing:
+        return _("{method} removes {name}: {x} is the largest, and over {t}.", **fields)
+    if contest.rule is P_VALUE:
+        return _("{method} adds {name}: {x} is the smallest, and under {t}.", **fields)
+    if removing:
+        return _("{method} removes {name}: at {x}, it improves {rule} the most.", **fields)
+    return _("{method} adds {name}: at {x}, it improves {rule} the most.", **fields)
+
+
+def why_not(contest: Contest, method: str, look: Look, answer: int) -> str:
+    """What is wrong with flipping another chip than the method does."""
+    name = quoted(contest.dataset.names[answer])
+    if not look.legal[answer]:
+        return _("{method} may not flip {name}.", method=method_name(method), name=name)
+    shown = chip_numbers(contest.judge, look)[answer]
+    if not look.judgement.passes[answer]:
+        return _("At {x}, {name} does not pass the rule.", name=name, x=shown)
+    return _("At {x}, {name} passes the rule, but is not the best move.", name=name, x=shown)

@@ -1,0 +1,131 @@
+"""Where a chip's number comes from: the fold scores, and the points behind them."""
+
+import htpy as h
+import numpy as np
+from htpy import Node
+
+from featrace.data.recipes import RECIPES
+from featrace.data.samples import Sample, columns
+from featrace.engine.arrays import Floats
+from featrace.engine.rules import CV
+from featrace.lab import closeup
+from featrace.lab.contest import Contest
+from featrace.lab.scene import Scene
+from featrace.view.chart import Axis, Plot
+from featrace.view.numbers import fixed, percent, signed
+from featrace.view.vocabulary import listed, method_name, quoted
+from featrace.view.widgets import button, grid, hint, row
+from featrace.words import _
+
+RELATED, TWINS = 0.5, 0.9  # correlations at which a companion is shown, and is also held fixed
+
+
+def draw(scene: Scene, contest: Contest) -> Node:
+    assert scene.state.chip is not None
+    method, feature = scene.state.chip
+    look, name = scene.look(method), contest.dataset.names[feature]
+    others = look.features - {feature} if look else frozenset()
+    title = _("{name} on the {method} track", name=quoted(name), method=method_name(method))
+    close = button(_("Close"), "chip", f"{method}:{feature}", "quiet", key="close")
+    return h.section("#details.card.prose", tabindex=-1, aria_label=title)[
+        row(h.h2[title], close, classes="apart"),
+        _fold_table(contest, feature, others) if look and look.determined[feature] else None,
+        h.div(".plots", data_colour=method)[_plots(contest, feature, others)],
+    ]
+
+
+def _fold_table(contest: Contest, feature: int, others: frozenset[int]) -> Node:
+    without, within = (contest.fold_scores(model) for model in (others, others | {feature}))
+    lines = [(str(fold + 1), *pair) for fold, pair in enumerate(zip(without, within, strict=True))]
+    lines.append((_("Mean"), without.mean(), within.mean()))
+    rows = [(title, fixed(a, 4), fixed(b, 4), signed(b - a)) for title, a, b in lines]
+    titles = [_("Fold"), _("R² without"), _("R² with"), _("Gain")]
+    if contest.rule is CV:
+        note = _("The mean gain is the chip's number; for a removal, its sign is turned round.")
+    else:
+        note = _("These are the folds behind CV R². The chip itself shows the chosen rule.")
+    pooled = _("The folds' errors are pooled, so each is set against the whole target's spread.")
+    return [
+        grid(_("Fold scores"), titles, rows),
+        hint(note, pooled if contest.table.pooled else ""),
+    ]
+
+
+def _plots(contest: Contest, feature: int, others: frozenset[int]) -> Node:
+    dataset, rows = contest.dataset, closeup.shown_rows(contest)
+    name, span = dataset.names[feature], contest.table.cv.spans[feature]
+    if name in dataset.levels:
+        return _by_level(contest, name, dataset.X[rows, span.start : span.stop], dataset.y[rows])
+    values = dataset.X[rows, span.start]
+    titles = _with_unit(contest, name), _with_unit(contest, dataset.target)
+    plots = [_scatter(values, dataset.y[rows], titles, _("On its own."))]
+    if others:
+        plots.append(_beside(contest, feature, others))
+    other, correlation = closeup.companion(contest, feature) or (feature, 0.0)
+    if abs(correlation) > RELATED:
+        partner = dataset.names[other]
+        caption = _("It moves with {other}.", other=quoted(partner))
+        partners = dataset.X[rows, contest.table.cv.spans[other].start]
+        plots.append(_scatter(values, partners, (titles[0], _with_unit(contest, partner)), caption))
+        if abs(correlation) > TWINS and other not in others:
+            lead = _("If {other} were in the model too.", other=quoted(partner))
+            plots.append(_beside(contest, feature, others | {other}, lead))
+    return plots
+
+
+def _beside(contest: Contest, feature: int, others: frozenset[int], lead: str = "") -> Node:
+    """An added-variable plot: a slope here is what the feature adds to those others."""
+    dataset, left = contest.dataset, closeup.leftovers(contest, feature, others)
+    name = dataset.names[feature]
+    lead = lead or _("Beside {others}.", others=listed([*map(quoted, contest.named(others))]))
+    caption = _(
+        "The others already predict {share} of {name}. Only a slope in what is left can help.",
+        share=percent(min(left.explained, 1)),
+        name=quoted(name),
+    )
+    x_title, y_title = (_("what is left of {name}", name=n) for n in (name, dataset.target))
+    return _scatter(left.feature, left.target, (x_title, y_title), lead, caption)
+
+
+def _scatter(xs: Floats, ys: Floats, titles: tuple[str, str], lead: str, more: str = "") -> Node:
+    plot = Plot(Axis.around(titles[0], xs), Axis.around(titles[1], ys))
+    across, up = plot.x.share(xs), plot.y.share(ys)  # shares, whose squares cannot overflow
+    dx, dy = across - across.mean(), up - up.mean()
+    slope = dx @ dy / (dx @ dx or 1)
+    r = dx @ dy / ((dx @ dx * (dy @ dy)) ** 0.5 or 1)
+    ends = up.mean() + slope * (np.array([0.0, 1.0]) - across.mean())
+    trend = plot.line(
+        [plot.x.start, plot.x.end], plot.y.start + ends * (plot.y.end - plot.y.start), "trend"
+    )
+    summary = _("Correlation {r}.", r=fixed(r, 3 if abs(r) > 0.99 else 2))
+    description = _("Scatter plot of {y} against {x}.", y=titles[1], x=titles[0])
+    return h.figure[
+        plot.figure(f"{description} {summary}", plot.layer(plot.dots(xs, ys, "cloud"), trend)),
+        h.figcaption[h.b[lead], f" {summary} {more}"],
+    ]
+
+
+def _by_level(contest: Contest, name: str, dummies: Floats, ys: Floats) -> Node:
+    levels = contest.dataset.levels[name]
+    level = dummies @ np.arange(1, len(levels))
+    labels = [(float(place), text[:10]) for place, text in enumerate(levels)]
+    x = Axis(name, -0.5, len(levels) - 0.5, labels if len(levels) <= 4 else [])
+    plot = Plot(x, Axis.around(contest.dataset.target, ys))
+    nudged = level + (np.arange(len(level)) * 0.618 % 1 - 0.5) * 0.4
+    means = [
+        f"{text}: {ys[level == place].mean():.4g}"
+        for place, text in enumerate(levels)
+        if (level == place).any()
+    ]
+    caption = _("Mean by level: {means}.", means=listed(means, most=8))
+    return h.figure[
+        plot.figure(caption, plot.layer(plot.dots(nudged, ys, "cloud"))), h.figcaption[caption]
+    ]
+
+
+def _with_unit(contest: Contest, name: str) -> str:
+    if not isinstance(contest.dataset, Sample):
+        return name
+    data, width, _noise = contest.dataset.population
+    known = (*columns(RECIPES[data], width), RECIPES[data].target)
+    return f"{name} ({_(next(column.unit for column in known if column.name == name))})"

@@ -1,0 +1,77 @@
+"""At the finish: the honest score and, for a user's table, what to take away."""
+
+import htpy as h
+from htpy import Node
+
+from featrace.data.samples import FRESH_ROWS
+from featrace.lab.contest import Contest
+from featrace.lab.honest import Honest
+from featrace.lab.scene import Scene
+from featrace.view.numbers import fixed, plain, signed
+from featrace.view.report import coefficient_rows, notes
+from featrace.view.widgets import button, card, grid, hint, method_label, row, working
+from featrace.words import _
+
+
+def draw(scene: Scene, contest: Contest) -> Node:
+    simulated = contest.truth is not None
+    scores = _scores(contest, scene.honest) if scene.honest else working(_("Scoring"))
+    return [
+        hint(_("Gold bars mark the true features.")) if contest.truth else None,
+        card(_("The honest score"), hint(_explanation(simulated)), scores),
+        None if simulated else _takeaway(contest, scene.honest is not None),
+    ]
+
+
+def _explanation(simulated: bool) -> str:
+    why = _(
+        "A search chooses whatever scores best on these rows, so its CV R² tends to flatter it."
+    )
+    if simulated:
+        how = _(
+            "Here each final model predicts {n} new rows that it never saw.", n=f"{FRESH_ROWS:,}"
+        )
+    else:
+        how = _("Nested CV repeats the whole search inside each fold, and scores it on the rest.")
+    return f"{why} {how}"
+
+
+def _scores(contest: Contest, honest: Honest) -> Node:
+    if not honest.scores:
+        return hint(_("There are too few rows to repeat the search inside each fold."))
+    column = _("R² on new rows") if contest.truth is not None else _("Nested CV R²")
+    finals = contest.race.finals
+    rows = [
+        (
+            method_label(method),
+            fixed(finals[method].cv_r2),
+            h.b[fixed(score)],
+            signed(finals[method].cv_r2 - score, 3),
+        )
+        for method, score in honest.scores.items()
+    ]
+    table = grid(_("The honest score"), [_("Method"), _("CV R²"), column, _("Optimism")], rows)
+    if contest.truth is not None or honest.winner is None:
+        return table
+    winner = _("Racing and then taking the winner scores {score}.", score=fixed(honest.winner))
+    return [table, hint(winner)]
+
+
+def _takeaway(contest: Contest, scored: bool) -> Node:
+    titles = [_("Term"), *map(method_label, contest.race.finals)]
+    rows = [
+        [term, *("–" if slope is None else plain(slope, 6) for slope in slopes)]
+        for term, slopes in coefficient_rows(contest)
+    ]
+    return card(
+        _("The final models"),
+        hint(_("Coefficients in the table's own units, fitted to every row used.")),
+        grid(_("Coefficients"), titles, rows),
+        h.ul(".notes")[(h.li[note] for note in notes(contest))],
+        row(
+            button(_("Result (CSV)"), "download", "csv") if scored else None,
+            button(_("Result (JSON)"), "download", "json") if scored else None,
+            button(_("Rows (CSV)"), "download", "rows", key="rows"),
+            button(_("scikit-learn script"), "download", "script"),
+        ),
+    )

@@ -1,0 +1,83 @@
+"""The lasso as a fourth opinion: its coefficient paths, and its picks beside the methods'."""
+
+from functools import lru_cache
+
+import htpy as h
+import numpy as np
+from htpy import Node
+
+from featrace.engine.lasso import Lasso
+from featrace.lab.contest import Contest
+from featrace.lab.scene import Scene
+from featrace.view.chart import Axis, Plot, legend
+from featrace.view.numbers import fixed, plain
+from featrace.view.slots import html
+from featrace.view.vocabulary import listed
+from featrace.view.widgets import card, grid, hint, method_label, working
+from featrace.words import _
+
+LABEL_GAP = 0.07  # of the chart's height
+
+
+def draw(scene: Scene, contest: Contest) -> Node:
+    path = scene.lasso
+    if path is None:
+        return card(_("The lasso"), working(_("Following the lasso's path")))
+    picks: list[tuple[Node, frozenset[int]]] = [(h.b[_("Lasso")], path.features)]
+    for method in contest.race.tracks:
+        if look := scene.look(method):
+            picks.append((method_label(method), look.features))
+    if scene.finished and contest.truth is not None:
+        picks.append((h.b[_("Truth")], contest.truth))
+    rows = [[who, str(len(model)), ", ".join(contest.named(model)) or "–"] for who, model in picks]
+    running = _("The methods are shown as they stand; finish the race to compare their endings.")
+    return card(
+        _("The lasso: a fourth opinion"),
+        _chart(contest, path, scene.state.lang),
+        grid(_("Picks"), [_("Method"), _("Size"), _("Features")], rows, "wordy"),
+        None if scene.finished else hint(running),
+    )
+
+
+@lru_cache(maxsize=1)  # the race's steps do not change it
+def _chart(contest: Contest, path: Lasso, language: str) -> str:
+    # Coefficients are straight between knots on this scale, as in the textbook's figure.
+    sizes = np.abs(path.coefficients).sum(axis=1)
+    whole = float(sizes[-1]) or 1.0
+    across = sizes / whole
+    x = Axis(_("Total size of the coefficients, as a share of least squares'"), 0, 1)
+    plot = Plot(x, Axis.around(_("Standardised coefficient"), path.coefficients.ravel()))
+    lines = [
+        plot.line(across, column, "picked" if chosen else "unpicked")
+        for column, chosen in zip(path.coefficients.T, path.chosen != 0, strict=True)
+    ]
+    cut = float(np.abs(path.chosen).sum()) / whole
+    lines.append(plot.line([cut, cut], [plot.y.start, plot.y.end], "cut"))
+    order = listed([contest.dataset.names[feature] for feature in path.entry_order], most=10)
+    summary = _(
+        "The lasso shrinks every coefficient with a penalty. As the penalty eases, from left to "
+        "right, features enter in this order: {order}. The folds choose a penalty of {alpha}, "
+        "where CV R² is {score}.",
+        order=order or "–",
+        alpha=plain(path.alpha, 3),
+        score=fixed(path.cv_r2),
+    )
+    keys = [
+        ("line picked", _("picked")),
+        ("line unpicked", _("left out")),
+        ("line cut", _("the penalty that CV chooses")),
+    ]
+    figure = plot.figure(summary, plot.layer(lines), _labels(contest, path, plot))
+    return html(h.p[summary], h.div(".labelled")[figure], legend(keys))
+
+
+def _labels(contest: Contest, path: Lasso, plot: Plot) -> Node:
+    """Names at the lines' ends, the largest first, wherever there is room for one."""
+    ends, names = path.coefficients[-1], contest.dataset.column_names
+    heights = plot.y.share(ends).tolist()
+    placed: list[int] = []
+    for column in np.argsort(-np.abs(ends)).tolist():
+        if all(abs(heights[column] - heights[other]) > LABEL_GAP for other in placed):
+            placed.append(column)
+    short = [name if len(name) <= 10 else name[:9] + "…" for name in names]
+    return [plot.label(1, ends[column], short[column], "end") for column in placed]

@@ -1,0 +1,124 @@
+"""A worksheet for the race that a link names, and its answer key, both ready to print."""
+
+import htpy as h
+from htpy import Node
+
+from featrace.lab.contest import Contest
+from featrace.lab.scene import Scene
+from featrace.lab.session import Session
+from featrace.view import board, controls, moves, verdict
+from featrace.view.numbers import fixed
+from featrace.view.slots import Filler, Slot, Slots, html
+from featrace.view.vocabulary import chip_meaning, method_name
+from featrace.view.widgets import button, complaint, grid, hint, method_label, row, working
+from featrace.words import _
+
+
+def slots(scene: Scene) -> Slots:
+    key = scene.state.sheet == "key"
+    other = (_("Worksheet"), "sheet:worksheet") if key else (_("Answer key"), "sheet:key")
+    toolbar = row(
+        button(_("Print"), "print", "", "primary"),
+        button(other[0], "show", other[1], key="other-sheet"),
+        button(_("Back to the lab"), "show", "sheet:"),
+        classes="toolbar",
+    )
+    if scene.contest is None:
+        body = complaint(scene.failure) if scene.failure else working(_("Racing"))
+    else:
+        body = _sheet(scene, scene.contest, key)
+    return {"sheet": Slot(html(toolbar, h.article(".sheet.prose")[body]))}
+
+
+def _sheet(scene: Scene, contest: Contest, key: bool) -> Node:
+    race = contest.race
+    step = min(scene.state.step, max(race.steps - 1, 0))
+    title = _("Answer key") if key else _("Worksheet")
+
+    def answer(text: Node, lines: int = 1) -> Node:
+        return h.p(".answer")[text] if key else [h.p(".blank") for _line in range(lines)]
+
+    calls = [
+        h.div(".call")[method_label(method), h.div[answer(moves.why(contest, method, look))]]
+        for method in race.tracks
+        if (look := race.look(method, step))
+    ]
+    story = verdict.headline(contest), verdict.decision(contest)
+    return [
+        row(
+            h.h2[f"{_('Feature Selection Race')}: {title}"],
+            None if key else h.p(".name")[_("Name:")],
+            classes="apart",
+        ),
+        h.p[controls.data_title(scene), " · ", controls.caption(scene)],
+        hint(
+            chip_meaning(contest.rule),
+            _("A ticked chip is in the model."),
+            _("Brackets mark a flip that the method may not make."),
+        ),
+        h.section[
+            h.h3[_("1. The race is frozen. What does each method do next, and why?")],
+            _frozen(scene, contest, step, key),
+            calls,
+        ],
+        h.section[
+            h.h3[_("2. Here is the finish. Fill in the table.")],
+            _frozen(scene, contest, race.steps, key),
+            _table(contest, key),
+        ],
+        h.section[h.h3[_("3. Who wins, and what decides it?")], answer(" ".join(story), 2)],
+        h.section[
+            h.h3[
+                _("4. Do the methods end on the same features? If not, explain with chip numbers.")
+            ],
+            answer(verdict.disagreement(contest), 3),
+        ],
+        h.section[
+            h.h3[_("5. Would you expect the winner to score the same on new rows? Why?")],
+            answer(_on_new_rows(scene, contest), 2),
+        ],
+    ]
+
+
+def _frozen(scene: Scene, contest: Contest, step: int, key: bool) -> Node:
+    """On the worksheet these are the tracks of Predict mode, which give no move away."""
+    still = Scene(Session(scene.state._replace(step=step, predict=not key, chip=None)), contest)
+    fill = Filler(board.slots(still), live=False)
+    return h.div(".board")[board.tracks(contest.race.tracks, len(contest.dataset.names), fill)]
+
+
+def _table(contest: Contest, key: bool) -> Node:
+    rows: list[list[Node]] = []
+    for method, looks in contest.race.tracks.items():
+        if looks and key:
+            counts = " + ".join(str(int(look.legal.sum())) for look in looks)
+            work = f"1 + {counts} = {looks[-1].models_scored}"
+            cells = [", ".join(contest.named(looks[-1].features)) or "–", work]
+            rows.append([method_label(method), fixed(looks[-1].cv_r2), *cells])
+        elif looks:
+            rows.append([method_label(method), fixed(looks[-1].cv_r2), "", ""])
+    titles = [_("Method"), _("CV R²"), _("Features"), _("Models scored")]
+    return grid(_("The finish"), titles, rows, "wordy")
+
+
+def _on_new_rows(scene: Scene, contest: Contest) -> str:
+    winner = contest.race.verdict.winner
+    reason = _(
+        "Usually a little less, because the search chose the model for its score on these rows."
+    )
+    if scene.honest is None or winner not in scene.honest.scores:
+        return reason
+    fields = {
+        "method": method_name(winner),
+        "reported": fixed(contest.race.finals[winner].cv_r2),
+        "honest": fixed(scene.honest.scores[winner]),
+    }
+    return (
+        reason
+        + " "
+        + _(
+            "Luck can tip one sample either way: here {method} reports {reported}, "
+            "and scores {honest} on rows that it never saw.",
+            **fields,
+        )
+    )

@@ -1,0 +1,169 @@
+"""A finished race as plain data and notes, the same in every interface."""
+
+from typing import Any
+
+import numpy as np
+
+from featrace.data.dataset import Dataset
+from featrace.engine.folds import Folds
+from featrace.engine.model import Model
+from featrace.engine.rules import P_VALUE, Judge
+from featrace.engine.search import Look
+from featrace.lab.contest import Contest
+from featrace.lab.honest import Honest
+from featrace.view import moves
+from featrace.view.vocabulary import listed, p_value_warning, quoted
+from featrace.words import _, ngettext
+
+NEARLY_PERFECT = 1e-12  # of the target's variance
+INTERCEPT = "(intercept)"
+
+
+def input_record(dataset: Dataset, folds: Folds, judge: Judge) -> dict[str, Any]:
+    return {
+        "target": dataset.target,
+        "features": list(dataset.names),
+        "rows_used": len(dataset.y),
+        "rows_dropped": dataset.rows_dropped,
+        "missing": dict(dataset.missing),
+        "set_aside": dict(dataset.set_aside),
+        "truth": None if dataset.truth is None else list(dataset.truth),
+        "folds": len(folds.tests),
+        "shuffled": folds.shuffled,
+        "pooled": judge.table.pooled,
+        "notes": input_notes(dataset, folds, judge),
+    }
+
+
+def race_record(contest: Contest, honest: Honest | None) -> dict[str, Any]:
+    key = "nested_cv_r2" if contest.truth is None else "fresh_r2"
+    methods = {name: method_record(contest, name) for name in contest.race.tracks}
+    for name, record in methods.items():
+        record[key] = honest.scores.get(name) if honest else None
+    return input_record(contest.dataset, contest.folds, contest.judge) | {
+        "rule": contest.rule.name,
+        "threshold": None if contest.rule.threshold is None else contest.judge.threshold,
+        "keep": contest.named(contest.race.keep),
+        "winner": contest.race.verdict.winner,
+        "decided_by": contest.race.verdict.decided_by,
+        key: honest.winner if honest else None,
+        "methods": methods,
+    }
+
+
+def method_record(contest: Contest, method: str) -> dict[str, Any]:
+    looks = contest.race.tracks[method]
+    if not looks:
+        reason = moves.cannot_start(contest)
+        return {"features": [], "cv_r2": None, "models_scored": 0, "moves": [], "note": reason}
+    intercept, slopes = model_terms(contest, looks[-1].features)
+    return {
+        "features": contest.named(looks[-1].features),
+        "cv_r2": looks[-1].cv_r2,
+        "models_scored": looks[-1].models_scored,
+        "moves": move_records(contest, looks),
+        "intercept": intercept,
+        "coefficients": slopes,
+    }
+
+
+def move_records(contest: Contest, looks: tuple[Look, ...]) -> list[dict[str, Any]]:
+    return [
+        {
+            "action": "remove" if look.move in look.features else "add",
+            "feature": contest.dataset.names[look.move],
+            "value": float(look.judgement.values[look.move]),
+        }
+        for look in looks
+        if look.move is not None
+    ]
+
+
+def model_terms(contest: Contest, features: frozenset[int]) -> tuple[float, dict[str, float]]:
+    """The intercept, and the coefficient of each of the model's columns by name."""
+    intercept, slopes = contest.coefficients(features)
+    names, spans = contest.dataset.column_names, contest.table.cv.spans
+    return intercept, {names[c]: float(slopes[c]) for f in sorted(features) for c in spans[f]}
+
+
+def coefficient_rows(contest: Contest) -> list[tuple[str, list[float | None]]]:
+    """For the intercept and each column that some final model uses, its value in each."""
+    models = [model_terms(contest, look.features) for look in contest.race.finals.values()]
+    rows: list[tuple[str, list[float | None]]] = [(INTERCEPT, [first for first, _rest in models])]
+    for name in contest.dataset.column_names:
+        if any(name in slopes for _first, slopes in models):
+            rows.append((name, [slopes.get(name) for _first, slopes in models]))
+    return rows
+
+
+def notes(contest: Contest) -> list[str]:
+    return input_notes(contest.dataset, contest.folds, contest.judge)
+
+
+def input_notes(dataset: Dataset, folds: Folds, judge: Judge) -> list[str]:
+    found = preparation_notes(dataset)
+    found += [
+        _("Set aside {name}: {reason}", name=quoted(name), reason=reason.removesuffix(".") + ".")
+        for name, reason in dataset.set_aside.items()
+    ]
+    if folds.shuffled:
+        found.append(
+            _(
+                "The rows are shuffled into folds, as by KFold({k}, shuffle=True, random_state=0).",
+                k=len(folds.tests),
+            )
+        )
+    if judge.table.pooled:
+        found.append(
+            _(
+                "Some fold has too few rows, or a constant target, for an R² of its own. "
+                "So CV R² is the R² of all the folds' predictions, pooled."
+            )
+        )
+    return found + _exact_relations(dataset, judge) + [p_value_warning()] * (judge.rule is P_VALUE)
+
+
+def preparation_notes(dataset: Dataset) -> list[str]:
+    if not dataset.rows_dropped:
+        return []
+    counts = [f"{quoted(name)} {count}" for name, count in dataset.missing.items() if count]
+    return [
+        ngettext(
+            "Dropped {n} incomplete row. Empty cells: {counts}.",
+            "Dropped {n} incomplete rows. Empty cells: {counts}.",
+            dataset.rows_dropped,
+            counts=listed(counts, most=12),
+        )
+    ]
+
+
+def _exact_relations(dataset: Dataset, judge: Judge) -> list[str]:
+    """Notes that name dependent columns, and the columns that give the target away."""
+    whole, names = judge.table.whole, [quoted(name) for name in dataset.column_names]
+    if len(names) > whole.capacity:  # so wide that anything is a combination of the rest
+        alone = np.abs(whole.train[0, :, -1] @ whole.train[0, :, :-1])
+        found, giveaways = [], np.flatnonzero(alone > 1 - NEARLY_PERFECT)
+    else:
+        full = Model.fit(whole, range(len(dataset.names)))
+        found = [_dependency([names[c] for c in group]) for group in full.dependencies()]
+        perfect = full.errors[0] < NEARLY_PERFECT
+        giveaways = np.flatnonzero(perfect & (np.abs(full.coefficients[0]) > 1e-6))
+    if len(giveaways):
+        found.append(
+            _(
+                "The target is fitted perfectly by {names}: check that it is not given away.",
+                names=listed([names[column] for column in giveaways], most=8),
+            )
+        )
+    return found
+
+
+def _dependency(names: list[str]) -> str:
+    *sources, name = names
+    if not sources:
+        return _("{name} never varies, so it adds nothing.", name=name)
+    return _(
+        "{name} follows exactly from {sources}, so it adds nothing beside them.",
+        name=name,
+        sources=listed(sources, most=8),
+    )

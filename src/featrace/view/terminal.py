@@ -1,0 +1,140 @@
+"""Results as text for a terminal."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+from unicodedata import combining, east_asian_width
+
+from featrace.lab.contest import Contest
+from featrace.lab.honest import Honest
+from featrace.view import moves, verdict
+from featrace.view.numbers import fixed, plain
+from featrace.view.report import coefficient_rows
+from featrace.view.vocabulary import demand, method_name
+from featrace.words import _, ngettext, printable
+
+_COLOURS = {"forward": "1;34", "backward": "1;31", "stepwise": "1;32", "bold": "1", "dim": "2"}
+
+
+class Screen:
+    def __init__(self, width: int, *, colour: bool) -> None:
+        self.width, self.colour = max(width, 40), colour
+
+    def paint(self, text: str, style: str) -> str:
+        known = self.colour and style in _COLOURS
+        return f"\x1b[{_COLOURS[style]}m{text}\x1b[0m" if known else text
+
+    def paragraph(self, text: str, indent: int = 0) -> str:
+        lines = textwrap.wrap(printable(text), self.width - indent, break_on_hyphens=False)
+        return ("\n" + " " * indent).join(lines)
+
+    def table(
+        self, titles: Sequence[str], rows: Sequence[Sequence[str]], styles: Sequence[str] = ()
+    ) -> str:
+        """Columns of text, of which the last wraps. `styles` colour each row's first cell."""
+        cells = [[printable(text) for text in row] for row in (titles, *rows)]
+        widths = [max(map(_width, column)) + 2 for column in zip(*cells, strict=True)][:-1]
+        lines = []
+        for place, row in enumerate(cells):
+            first, *rest = (t + " " * (w - _width(t)) for t, w in zip(row, widths, strict=False))
+            indent = min(sum(widths), self.width - 20)
+            line = "".join(rest) + self.paragraph(row[-1], indent)
+            if place == 0:
+                lines.append(self.paint(first + line, "dim"))
+            else:
+                lines.append(self.paint(first, styles[place - 1] if styles else "") + line)
+        return "\n".join(line.rstrip() for line in lines)
+
+    def race(self, contest: Contest, honest: Honest | None) -> str:
+        dataset = contest.dataset
+        heading = f"{self.heading(dataset.target, dataset.names, len(dataset.y))}"
+        heading += f" · {demand(contest.judge)}"
+        story = f"{verdict.decision(contest)} {verdict.disagreement(contest)}"
+        headline = verdict.headline(contest)
+        ending = self.paragraph(f"{headline} {story}").replace(
+            headline, self.paint(headline, "bold"), 1
+        )
+        blocks = [self.paragraph(heading), self._paths(contest), self._standings(contest, honest)]
+        if contest.truth is None:
+            blocks.append(self._coefficients(contest))
+        else:
+            checks = [
+                [method_name(method), verdict.truth_check(contest, look.features)]
+                for method, look in contest.race.finals.items()
+            ]
+            blocks.append(
+                self.table([_("Method"), _("Found the truth?")], checks, [*contest.race.finals])
+            )
+        return "\n\n".join([*blocks, ending])
+
+    def subsets(self, record: dict[str, Any], rule: str) -> str:
+        top = record["best_size"]
+        rows = [
+            [
+                f"{best['size']}{' ★' * (best['size'] == top)}",
+                fixed(best["value"], 4),
+                ", ".join(best["features"]),
+            ]
+            for best in record["best"]
+        ]
+        return self._titled(record, self.table([_("Size"), rule, _("Features")], rows))
+
+    def lasso(self, record: dict[str, Any]) -> str:
+        rows = [
+            [_("Order of entry"), ", ".join(record["entry_order"]) or "–"],
+            [_("Features"), ", ".join(record["features"]) or "–"],
+            [_("Penalty"), plain(record["alpha"], 6)],
+            [_("CV R²"), fixed(record["cv_r2"], 4)],
+        ]
+        return self._titled(record, self.table([_("The lasso"), ""], rows))
+
+    @staticmethod
+    def heading(target: str, names: Sequence[str], rows: int) -> str:
+        size = ngettext("{n} feature", "{n} features", len(names))
+        return (
+            f"{_('Target: {name}', name=target)} · {size} · {ngettext('{n} row', '{n} rows', rows)}"
+        )
+
+    def _titled(self, record: dict[str, Any], body: str) -> str:
+        heading = self.heading(
+            record["target"], record.get("candidates", record["features"]), record["rows_used"]
+        )
+        return f"{self.paragraph(heading)}\n\n{body}"
+
+    def _paths(self, contest: Contest) -> str:
+        rows = []
+        for method, looks in contest.race.tracks.items():
+            stages = (
+                [" ".join(s).strip() for s in moves.path(contest, method, len(looks))]
+                if looks
+                else []
+            )
+            rows.append([method_name(method), " → ".join(stages) or moves.cannot_start(contest)])
+        return self.table([_("Method"), _("Path")], rows, [*contest.race.tracks])
+
+    def _standings(self, contest: Contest, honest: Honest | None) -> str:
+        scores = honest.scores if honest else {}
+        title = _("Nested CV R²") if contest.truth is None else _("R² on new rows")
+        rows = [
+            [
+                method_name(method) + " ★" * (method == contest.race.verdict.winner),
+                fixed(look.cv_r2, 4),
+                fixed(scores[method], 4) if method in scores else "–",
+                str(look.models_scored),
+                f"{len(look.features)} · {', '.join(contest.named(look.features))}".strip(" ·"),
+            ]
+            for method, look in contest.race.finals.items()
+        ]
+        titles = [_("Method"), _("CV R²"), title, _("Models scored"), _("Features")]
+        return self.table(titles, rows, [*contest.race.finals])
+
+    def _coefficients(self, contest: Contest) -> str:
+        rows = [
+            [term, *("–" if slope is None else plain(slope, 6) for slope in slopes)]
+            for term, slopes in coefficient_rows(contest)
+        ]
+        return self.table([_("Coefficient"), *map(method_name, contest.race.finals)], rows)
+
+
+def _width(text: str) -> int:
+    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)

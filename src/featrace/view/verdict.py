@@ -1,0 +1,125 @@
+"""Sentences about the finish: who won, what decided it, and why the methods disagree."""
+
+from featrace.engine.race import TIE_BAND
+from featrace.engine.search import Look
+from featrace.lab.contest import Contest
+from featrace.view.numbers import chip_number, fixed
+from featrace.view.vocabulary import listed, method_name, quoted
+from featrace.words import _, ngettext
+
+
+def headline(contest: Contest) -> str:
+    return _("{method} wins.", method=method_name(contest.race.verdict.winner))
+
+
+def decision(contest: Contest) -> str:
+    """Which of score, size, work and order decided."""
+    verdict, finals = contest.race.verdict, contest.race.finals
+    won, who = finals[verdict.winner], method_name(verdict.winner)
+    if len(finals) == 1:
+        return ""
+    if verdict.decided_by == "score":
+        second = max(look.cv_r2 for name, look in finals.items() if name != verdict.winner)
+        digits = 3 if won.cv_r2 - second > TIE_BAND + 0.001 else 5
+        return _(
+            "Its CV R² of {best} beats {second} by more than {band}.",
+            best=fixed(won.cv_r2, digits),
+            second=fixed(second, digits),
+            band=TIE_BAND,
+        )
+    if len(verdict.tied) == 3:
+        tie = _("All three tie within {band}.", band=TIE_BAND)
+    else:
+        tie = _("{methods} tie within {band}.", methods=_methods(verdict.tied), band=TIE_BAND)
+    if verdict.decided_by == "features":
+        reason = _("{method} uses the fewest features, {n}.", method=who, n=len(won.features))
+    elif verdict.decided_by == "work":
+        others = [finals[name].models_scored for name in verdict.smallest if name != verdict.winner]
+        fields = {"method": who, "n": won.models_scored, "next": min(others)}
+        if verdict.smallest == verdict.tied:
+            reason = _("At equal size, {method} scored fewer models: {n} to {next}.", **fields)
+        else:
+            reason = _(
+                "{methods} use fewer features, and {method} scored fewer models: {n} to {next}.",
+                methods=_methods(verdict.smallest),
+                **fields,
+            )
+    else:
+        reason = _("Size and work tie too, so the first in the table wins.")
+    return f"{tie} {reason}"
+
+
+def disagreement(contest: Contest) -> str:
+    """The main reason why two methods end on different features, with the numbers that show it."""
+    finals = contest.race.finals
+    first, *others = finals
+    rivals = [name for name in others if finals[name].features != finals[first].features]
+    if not rivals:
+        return _("All end on the same features.") if others else ""
+    rival = rivals[0]
+    mine, theirs = finals[first], finals[rival]
+    regrets = [f for f in mine.features - theirs.features if mine.judgement.passes[f]]
+    if regrets:
+        feature = max(regrets, key=lambda f: mine.judgement.margins[f])
+        return _(
+            "{method} took {name} early and cannot give it back, though its chip now shows "
+            "only {x}.",
+            method=method_name(first),
+            name=quoted(contest.dataset.names[feature]),
+            x=_shown(contest, mine, feature),
+        )
+    if theirs.features - mine.features:
+        return _left_out(contest, first, rival)
+    return _left_out(contest, rival, first)
+
+
+def _left_out(contest: Contest, without: str, holder: str) -> str:
+    """The same feature is worth little beside one model, and much within the other."""
+    lacking, holding = contest.race.finals[without], contest.race.finals[holder]
+    absent = holding.features - lacking.features
+    feature = min(absent, key=lambda f: holding.judgement.margins[f])
+    fields = {
+        "method": method_name(without),
+        "other": method_name(holder),
+        "names": listed([quoted(name) for name in contest.named(absent)], most=3),
+        "name": quoted(contest.dataset.names[feature]),
+        "alone": _shown(contest, lacking, feature),
+        "held": _shown(contest, holding, feature),
+    }
+    if without == "backward" and lacking.judgement.passes[feature]:
+        return _(
+            "{method} dropped {name} and cannot take it back, though its chip now shows {alone}.",
+            **fields,
+        )
+    return ngettext(
+        "{method} leaves out {names}: beside its features, that chip shows {alone}. "
+        "Beside {other}'s, it shows {held}.",
+        "{method} leaves out {names}: added alone, {name} shows only {alone}. "
+        "{other} holds them together, where dropping it shows {held}.",
+        len(absent),
+        **fields,
+    )
+
+
+def truth_check(contest: Contest, features: frozenset[int], most: int = 6) -> str:
+    """Whether a model is the truth, naming its extra and missed features."""
+    truth = contest.truth or frozenset()
+    parts = []
+    if features - truth:
+        parts.append(_("extra: {names}", names=_names(contest, features - truth, most)))
+    if truth - features:
+        parts.append(_("missed: {names}", names=_names(contest, truth - features, most)))
+    return "; ".join(parts) or _("yes")
+
+
+def _names(contest: Contest, features: frozenset[int], most: int) -> str:
+    names = contest.named(features)
+    return ", ".join(names) if len(names) <= most else listed(names, most)
+
+
+def _methods(methods: tuple[str, ...]) -> str:
+    return listed([method_name(method) for method in methods])
+
+
+def _shown(contest: Contest, look: Look, feature: int) -> str:
+    return chip_number(contest.rule, look.judgement.numbers[feature])[0]

@@ -1,0 +1,77 @@
+"""One word for one thing: the names of methods and rules, and what each asks of a move."""
+
+from collections.abc import Sequence
+
+from featrace.engine.rules import CV, P_VALUE, Judge, Rule
+from featrace.lab.contest import Contest
+from featrace.view.numbers import plain
+from featrace.words import N_, _
+
+_METHODS = {"forward": N_("Forward"), "backward": N_("Backward"), "stepwise": N_("Stepwise")}
+_HOW = {
+    "forward": N_("Starts empty, and adds the best feature each move."),
+    "backward": N_("Starts full, and removes the weakest feature each move."),
+    "stepwise": N_("Starts empty; each move may add or remove a feature."),
+}
+_RULES = {
+    "cv": N_("CV R²"),
+    "aic": N_("AIC"),
+    "bic": N_("BIC"),
+    "cp": N_("Mallows' Cp"),
+    "adjr2": N_("adjusted R²"),
+    "p": N_("p-values"),
+}
+
+
+def method_name(method: str) -> str:
+    return _(_METHODS[method])
+
+
+def how_it_works(method: str) -> str:
+    return _(_HOW[method])
+
+
+def rule_name(rule: Rule) -> str:
+    return _(_RULES[rule.name])
+
+
+def listed(words: Sequence[str], most: int = 4) -> str:
+    """Words joined as in a sentence. A long list ends in a count."""
+    if len(words) > most:
+        return _("{some} and {n} more", some=", ".join(words[: most - 1]), n=len(words) - most + 1)
+    if len(words) < 2:
+        return "".join(words)
+    return _("{some} and {last}", some=", ".join(words[:-1]), last=words[-1])
+
+
+def quoted(name: str) -> str:
+    return _("“{name}”", name=name)
+
+
+def move_name(contest: Contest, features: frozenset[int], move: int | None) -> str:
+    if move is None:
+        return _("it stops")
+    name = contest.dataset.names[move]
+    return _("remove {name}", name=name) if move in features else _("add {name}", name=name)
+
+
+def demand(judge: Judge) -> str:
+    """The rule in a phrase."""
+    rule, threshold = judge.rule, plain(judge.threshold)
+    if rule is CV:
+        return _("a place in the model costs {threshold} of CV R²", threshold=threshold)
+    if rule is P_VALUE:
+        return _("a place in the model needs p under {threshold}", threshold=threshold)
+    if rule.higher_is_better:
+        return _("a move must raise {rule}", rule=rule_name(rule))
+    return _("a move must lower {rule}", rule=rule_name(rule))
+
+
+def chip_meaning(rule: Rule) -> str:
+    if rule is P_VALUE:
+        return _("Each number is the p-value of that feature, given the others in the model.")
+    return _("Each number shows what flipping that chip would do to {rule}.", rule=rule_name(rule))
+
+
+def p_value_warning() -> str:
+    return _("After selection, p-values are too small: the search chose them for being small.")
