@@ -1,9 +1,11 @@
 """The running page: after each change it draws, and keeps the timer and the long work going."""
 
 import asyncio
+import sys
 from collections.abc import Coroutine
 from typing import Any
 
+from pyodide.ffi import JsException
 from pyscript import document, window
 
 from featrace import words
@@ -36,6 +38,7 @@ class App:
         task = asyncio.ensure_future(work)
         self._tasks.add(task)  # the loop keeps only a weak reference
         task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(asyncio.Task.result)  # so that a fault reaches the console
 
     def refresh(self) -> None:
         self._address.show(self.controller.fragment)
@@ -84,9 +87,7 @@ class App:
     async def _load(self, bundle: str) -> None:
         if bundle not in self._loaded:
             await window.featrace.load(bundle)  # if that fails, the loader offers Retry
-            from importlib import invalidate_caches
-
-            invalidate_caches()
+            sys.path_importer_cache.clear()  # it remembers which files each folder had
             self._loaded.add(bundle)
 
     async def _fetch_and_refresh(self) -> None:
@@ -123,8 +124,6 @@ class App:
 
 
 async def _bytes_of(file: Any) -> bytes:
-    from pyodide.ffi import JsException
-
     try:
         return bytes((await file.arrayBuffer()).to_bytes())
     except JsException:

@@ -38,6 +38,7 @@ async def start() -> None:
         _listen(app, window, kind, handler)
     for control in window.featrace.takeOver():
         _operate(app, control)
+    document.body.getBoundingClientRect()  # lay the state out now, so that no chip fades into it
     document.getElementById("app").setAttribute("data-ready", "")
 
 

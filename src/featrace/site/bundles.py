@@ -22,6 +22,7 @@ from featrace.site.downloads import (
     unpacked,
 )
 from featrace.site.scripts import scripts
+from featrace.site.trims import trim
 from featrace.words import LOCALE, InputError
 
 PACKAGE = Path(__file__).parents[1]
@@ -36,7 +37,6 @@ NATIVE_ONLY = (
     "terminal.py",
     "notebook.py",
 )
-UNUSED_PYSCRIPT = ("web.py", "fs.py", "media.py")
 KEPT_BUILDS = 4
 
 
@@ -55,11 +55,11 @@ def bundles() -> dict[str, bytes]:
     return {file.name: file.read_bytes() for file in sorted(folder.iterdir())}
 
 
-def in_pyodide(work: Path, code: str, what: str) -> str:
-    """Run Python in Pyodide under Node, with `work` as /work."""
+def in_pyodide(work: Path, code: str, library: str, what: str) -> str:
+    """Run Python in Pyodide under Node, with `work` as /work and a library folder within it."""
     (work / "main.py").write_text(code, encoding="utf-8")
     runner = Path(__file__).with_name("pyodide.mjs")
-    paths = runner, unpacked(PYODIDE), work, work / "main.py"
+    paths = runner, unpacked(PYODIDE), work, library
     return run([program("node"), *map(str, paths)], what)
 
 
@@ -75,10 +75,12 @@ def compile_catalogs(folder: Path) -> dict[str, Path]:
 def _pack(work: Path) -> dict[str, bytes]:
     source = work / "source"
     _gather_sources(source)
+    shutil.unpack_archive(unpacked(PYODIDE) / "python_stdlib.zip", work / "stdlib")
+    trim(source, work / "stdlib")
     catalogs = compile_catalogs(source / "featrace" / "locale")
     _write_workbook(work / "workbook.xlsx")
     rehearsal = Path(__file__).with_name("rehearsal.py").read_text("utf-8")
-    in_pyodide(work, f"{rehearsal}\nawait main()", "rehearse the page in Pyodide")
+    in_pyodide(work, f"{rehearsal}\nawait main()", "stdlib", "rehearse the page in Pyodide")
 
     contents: dict[str, dict[str, bytes]] = {"scripts": scripts()}
     for stage, paths in json.loads((work / "stages.json").read_text()).items():
@@ -103,7 +105,7 @@ def _gather_sources(source: Path) -> None:
     copy(unpacked(NUMPY), source, "tests", "*.pyi")
     for pin in PURE_WHEELS:
         copy(unpacked(pin), source, "*.so")
-    copy(unpacked(PYSCRIPT) / "src/stdlib/pyscript", source / "pyscript", *UNUSED_PYSCRIPT)
+    copy(unpacked(PYSCRIPT) / "src/stdlib/pyscript", source / "pyscript")
     copy(PACKAGE, source / "featrace", *NATIVE_ONLY)
 
 

@@ -26,8 +26,12 @@ from featrace.words import _
 WEB = Path(__file__).parents[1] / "web"
 NOTICES_FILE = "licences.txt"
 START = """\
+import gc
+gc.disable()  # what the imports make stays for good, so no collection need ever visit it
 try:
     from featrace.page.events import start
+    gc.freeze()
+    gc.enable()
     await start()
 except Exception:
     import traceback, js

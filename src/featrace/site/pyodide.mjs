@@ -1,15 +1,20 @@
-// Runs a Python file in Pyodide under Node: node pyodide.mjs PYODIDE_FOLDER WORK_FOLDER FILE
-// The work folder appears as /work.
+// Runs WORK/main.py in Pyodide under Node: node pyodide.mjs PYODIDE WORK LIBRARY
+// WORK appears as /work, and modules are looked for in WORK/LIBRARY first, from the very start.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
-const [runtime, work, file] = process.argv.slice(2);
+const [runtime, work, library] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(join(runtime, "pyodide.mjs")));
-const python = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" } });
-python.mountNodeFS("/work", work);
 try {
-  await python.runPythonAsync(readFileSync(file, "utf8"));
+  const python = await loadPyodide({
+    env: { PYTHONPATH: `/work/${library}`, PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" },
+    fsInit(files) {
+      files.mkdir("/work");
+      files.mount(files.filesystems.NODEFS, { root: work }, "/work");
+    },
+  });
+  await python.runPythonAsync(readFileSync(join(work, "main.py"), "utf8"));
 } catch (error) {
   console.error(error.message);
   process.exit(1);

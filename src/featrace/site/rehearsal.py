@@ -10,12 +10,13 @@ import marshal
 import sys
 import traceback
 from importlib import import_module
-from importlib.util import MAGIC_NUMBER, find_spec
+from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 from typing import Any
 
 SOURCE, OUT = Path("/work/source"), Path("/work/out")
-BROWSER_ONLY = ("js", "pyscript", "_pyscript", "polyscript", "pyodide_js", "jsffi", "featrace.page")
+BROWSER_ONLY = ("pyscript", "_pyscript", "polyscript", "pyodide_js", "jsffi", "featrace.page")
+PYSCRIPT = ("__init__", "context", "ffi", "util")
 SOURCELESS = MAGIC_NUMBER + bytes(12)  # a .pyc header with no source to check against
 
 
@@ -49,7 +50,10 @@ def rehearse_race(controller: Any) -> list[Path]:
         raise RuntimeError("The loader shows a traceback if Python cannot start.")
     except RuntimeError:
         traceback.format_exc()
-    bound = [*(SOURCE / "featrace/page").glob("*.py"), *(SOURCE / "pyscript").glob("*.py")]
+    bound = [
+        *(SOURCE / "featrace/page").glob("*.py"),
+        *(SOURCE / "pyscript" / f"{name}.py" for name in PYSCRIPT),
+    ]
     for file in bound:
         import_what_it_imports(file)
     return bound
@@ -94,7 +98,7 @@ def import_what_it_imports(file: Path) -> None:
         else:
             continue
         for name in names:
-            if not name.startswith((*BROWSER_ONLY[1:], "featrace.data.table")) and name != "js":
+            if not name.startswith((*BROWSER_ONLY, "featrace.data.table")) and name != "js":
                 import_module(name)
 
 
@@ -121,7 +125,7 @@ def write_new_modules(written: set[str]) -> list[str]:
         spec = vars(module).get("__spec__") if isinstance(module, type(sys)) else None
         if spec and spec.has_location and spec.origin not in written:
             written.add(spec.origin)
-            path = spec.origin.removeprefix(f"{SOURCE}/").rpartition(".zip/")[2]
+            path = spec.origin.split("/", 3)[3]  # without /work/source/ or /work/stdlib/
             paths.append(write(path, spec.loader.get_data(spec.origin)))
     return paths
 
@@ -131,7 +135,6 @@ async def main() -> None:
     written: set[str] = set()
     stages = {"interpreter": write_new_modules(written)}
     sys.path.insert(0, str(SOURCE))
-    assert find_spec("featrace")
     from featrace.lab.controller import Controller
 
     controller = Controller()

@@ -1,58 +1,48 @@
 """The runtime's JavaScript, rewritten to load from blobs, with no storage and no plugins."""
 
+from pathlib import Path
+
 from featrace.site.downloads import PYODIDE, PYSCRIPT, unpacked
-from featrace.words import InputError
+from featrace.site.rewrites import Rewrite, rewritten
 
-# Each rewrite: its purpose, the text that it starts with, the text that it ends with, the new text.
-Rewrite = tuple[str, str, str, str]
-
-_PYODIDE: list[Rewrite] = [
-    (
-        "take the interpreter that the loader compiles while it downloads",
+_PYODIDE = [
+    Rewrite(
+        "stop Pyodide fetching the interpreter",
         'let{binary:t,response:n}=_(e+"pyodide.asm.wasm"),',
-        "",
         "let ",
     ),
-    (
-        "instantiate that interpreter",
+    Rewrite(
+        "take the interpreter that the loader compiles while it downloads",
         "n?l=await WebAssembly.instantiateStreaming(n,s)",
-        "(await t,s);",
         "l={module:await featrace.wasm};l.instance=await WebAssembly.instantiate(l.module,s);",
+        end="(await t,s);",
     ),
-    (
+    Rewrite(
         "report a failure to instantiate it",
         'console.warn("wasm instantiation failed!"),console.warn(l)',
-        "",
         "featrace.crash(l)",
     ),
-    (
+    Rewrite(
         "skip the zip of the standard library, whose files the loader installs",
         "function he(e){let t=j(e);",
-        "",
         "function he(e){let t=new Uint8Array;",
     ),
 ]
-_PYSCRIPT: list[Rewrite] = [
-    (
-        "accept a blob as the interpreter",
-        r"/^(?:\.?\.?\/|[a-z0-9-]+:\/\/)/i",
-        "",
-        "/^blob:/",
-    ),
-    (
+_PYSCRIPT = [
+    Rewrite("accept a blob as the interpreter", r"/^(?:\.?\.?\/|[a-z0-9-]+:\/\/)/i", "/^blob:/"),
+    Rewrite(
         "do without IndexedDB, which a sandboxed frame lacks",
         "l=new h(`${c}@${t}`)",
-        "",
         "l=Object.assign(new Map,{sync(){},close(){}})",
     ),
-    ("leave out the plugins", "{codemirror:()=>Promise", 'py-terminal-CwQ6kcjg.js")}', "{}"),
-    (
+    Rewrite("leave out the plugins", "{codemirror:()=>Promise", "{}", end='-CwQ6kcjg.js")}'),
+    Rewrite(
         "use the compiled `pyscript` package, not its source",
         '{pyscript:{"__init__.py":',
-        'return await workers[name]"}}',
         "{}",
+        end='return await workers[name]"}}',
     ),
-    ("keep the console quiet", 'console.debug("[pyscript/main] PyScript Ready")', "", "void 0"),
+    Rewrite("keep the console quiet", 'console.debug("[pyscript/main] PyScript Ready")', "void 0"),
 ]
 
 
@@ -60,19 +50,12 @@ def scripts() -> dict[str, bytes]:
     pyodide = unpacked(PYODIDE)
     (core,) = (unpacked(PYSCRIPT) / "dist").glob("core-*.js")
     return {
-        "pyodide": rewritten((pyodide / "pyodide.mjs").read_text("utf-8"), _PYODIDE),
-        "glue": (pyodide / "pyodide.asm.mjs").read_bytes(),
-        "pyscript": rewritten(core.read_text("utf-8"), _PYSCRIPT),
+        "pyodide": _module(pyodide / "pyodide.mjs", _PYODIDE),
+        "glue": _module(pyodide / "pyodide.asm.mjs", []),
+        "pyscript": _module(core, _PYSCRIPT),
     }
 
 
-def rewritten(source: str, rewrites: list[Rewrite]) -> bytes:
-    for purpose, start, end, new in rewrites:
-        before, _, rest = source.partition(start)
-        if source.count(start) != 1 or end not in rest:
-            raise InputError(
-                f"This version of the runtime no longer fits the rewrite that is to {purpose}. "
-                f"Update it in {__name__}."
-            )
-        source = before + new + rest[rest.index(end) + len(end) :]
-    return source.partition("//# sourceMappingURL=")[0].encode()
+def _module(file: Path, rewrites: list[Rewrite]) -> bytes:
+    source = rewritten(file.read_text("utf-8"), rewrites)
+    return source.partition("\n//# sourceMappingURL=")[0].encode()

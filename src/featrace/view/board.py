@@ -11,7 +11,7 @@ from featrace.engine.search import METHODS, Look
 from featrace.lab.contest import Contest
 from featrace.lab.scene import Scene
 from featrace.view import commentary, moves, numbers, verdict
-from featrace.view.slots import Attributes, Filler, Slot, Slots, flag, html
+from featrace.view.slots import Attributes, Filler, Slot, Slots, either, flag
 from featrace.view.vocabulary import how_it_works, method_name, move_name, rule_name
 from featrace.words import _
 
@@ -80,11 +80,6 @@ def _table(methods: Iterable[str], has_truth: bool, fill: Filler) -> Node:
             ],
         ]
     ]
-
-
-def either(wide: str, narrow: str) -> str:
-    """Text with a shorter form for narrow screens."""
-    return wide if wide == narrow else html(h.span(".wide")[wide], h.span(".narrow")[narrow])
 
 
 def slots(scene: Scene) -> Slots:
@@ -186,12 +181,13 @@ def _row_slots(scene: Scene, contest: Contest, method: str, winner: str) -> Slot
     look = scene.look(method)
     cells = [method_name(method) + (" ★" if method == winner else ""), "–", "–", "0", "–"]
     if look:
+        hidden = either(_("hidden until the finish"), _("hidden"))
         names = escape(", ".join(contest.named(look.features)))
         cells[1:] = [
             Markup(f'{len(look.features)}<span class="wide">{names and " · "}{names}</span>'),
             numbers.fixed(look.cv_r2),
             str(look.models_scored),
-            verdict.truth_check(contest, look.features) if winner else _("hidden until the finish"),
+            verdict.truth_check(contest, look.features) if winner else hidden,
         ]
     shown = CELLS if contest.truth is not None else CELLS[:-1]
     return {f"{method}-{cell}": Slot(text) for cell, text in zip(shown, cells, strict=False)}

@@ -7,7 +7,8 @@ from featrace.data.recipes import RECIPES
 from featrace.lab.actions import OWN
 from featrace.lab.scene import Scene
 from featrace.lab.state import EMBED_DATA
-from featrace.view.slots import Filler, Slot, Slots, flag, html
+from featrace.view.numbers import plain
+from featrace.view.slots import Filler, Slot, Slots, either, flag, html
 from featrace.view.vocabulary import demand
 from featrace.words import _, ngettext
 
@@ -70,8 +71,9 @@ def caption(scene: Scene) -> str:
         origin = _("shuffled") if scene.contest.folds.shuffled else _("in file order")
     else:
         origin = _("sample {seed}", seed=scene.state.seed)
-    return html(
-        _("Target: {name}", name=dataset.target),
-        h.span(class_={"wide": scene.session.embed})[" · " + " · ".join(size)],
-        f" · {origin} · {demand(scene.contest.judge)}",
-    )
+    target, rule = _("Target: {name}", name=dataset.target), demand(scene.contest.judge)
+    whole = " · ".join([target, *size, origin, rule])
+    if not scene.session.embed:
+        return whole
+    short = _("a place costs {threshold}", threshold=plain(scene.contest.judge.threshold))
+    return either(whole, " · ".join([target, origin, short]))

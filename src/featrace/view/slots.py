@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypeVar, cast
 
 from htpy import BaseElement, Element, Node, fragment
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 Attributes = Mapping[str, str | bool]
 E = TypeVar("E", bound=BaseElement)
@@ -48,3 +48,12 @@ def html(*nodes: Node) -> Markup:
 def flag(on: bool) -> str:
     """The value of an ARIA state."""
     return "true" if on else "false"
+
+
+def either(wide: str, narrow: str) -> str:
+    """Text with a shorter form for narrow screens."""
+    if wide == narrow:
+        return wide
+    return Markup(
+        f'<span class="wide">{escape(wide)}</span><span class="narrow">{escape(narrow)}</span>'
+    )

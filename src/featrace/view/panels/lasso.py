@@ -16,7 +16,8 @@ from featrace.view.vocabulary import listed
 from featrace.view.widgets import card, grid, hint, method_label, working
 from featrace.words import _
 
-LABEL_GAP = 0.07  # of the chart's height
+LABELS = 10
+LABEL_GAP = 0.065  # of the chart's height
 
 
 def draw(scene: Scene, contest: Contest) -> Node:
@@ -72,12 +73,13 @@ def _chart(contest: Contest, path: Lasso, language: str) -> str:
 
 
 def _labels(contest: Contest, path: Lasso, plot: Plot) -> Node:
-    """Names at the lines' ends, the largest first, wherever there is room for one."""
+    """Names at the ends of the largest lines, in order, moved apart where they would touch."""
     ends, names = path.coefficients[-1], contest.dataset.column_names
-    heights = plot.y.share(ends).tolist()
-    placed: list[int] = []
-    for column in np.argsort(-np.abs(ends)).tolist():
-        if all(abs(heights[column] - heights[other]) > LABEL_GAP for other in placed):
-            placed.append(column)
+    largest = sorted(np.argsort(-np.abs(ends))[:LABELS].tolist(), key=lambda column: ends[column])
+    gap = LABEL_GAP * (plot.y.end - plot.y.start)
+    stairs = gap * np.arange(len(largest))
+    level = ends[largest] - stairs  # the labels are far enough apart where this never falls
+    spread = (np.maximum.accumulate(level) + np.minimum.accumulate(level[::-1])[::-1]) / 2
+    heights = spread.clip(plot.y.start, plot.y.end - stairs[-1]) + stairs
     short = [name if len(name) <= 10 else name[:9] + "…" for name in names]
-    return [plot.label(1, ends[column], short[column], "end") for column in placed]
+    return [plot.label(1, y, short[c], "end") for c, y in zip(largest, heights, strict=True)]

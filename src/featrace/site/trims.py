@@ -1,0 +1,61 @@
+"""Imports that the runtime makes at start and the page never uses: sockets, zips, processes.
+
+The modules that only these reach are then never imported, so they are never shipped.
+"""
+
+from pathlib import Path
+
+from featrace.site.rewrites import Rewrite, rewritten
+
+_REPLACED = {
+    "pyodide/_package_loader.py": (
+        'from pathlib import Path\nSITE_PACKAGES, DSO_DIR = Path("/app"), Path("/usr/lib")\n'
+        "def init_loaded_packages(): pass\n"
+    ),
+    "pyscript/__init__.py": "from pyscript.context import document, window\n",
+    # These two only attach docstrings.
+    "numpy/_core/_add_newdocs.py": "",
+    "numpy/_core/_add_newdocs_scalars.py": "",
+}
+_REWRITTEN = {
+    "asyncio/__init__.py": [
+        Rewrite(
+            "keep only asyncio's tasks and futures",
+            "from .base_events import *",
+            "from .coroutines import *\nfrom .events import *\nfrom .exceptions import *\n"
+            "from .futures import *\nfrom .tasks import *\n"
+            "DefaultEventLoopPolicy = events._BaseDefaultEventLoopPolicy\nrun = None\n",
+            end="__all__ += unix_events.__all__",
+        )
+    ],
+    "asyncio/events.py": [
+        Rewrite(
+            "give asyncio the constants that it wants from sockets and processes",
+            "import signal\nimport socket\nimport subprocess\n",
+            "class socket: AF_UNSPEC, AI_PASSIVE = 0, 1\nclass subprocess: PIPE = -1\n",
+        )
+    ],
+    "asyncio/futures.py": [
+        Rewrite("do without logging", "import logging\n", "class logging: DEBUG = 10\n")
+    ],
+    "concurrent/futures/_base.py": [
+        Rewrite("do without logging", "import logging\n", ""),
+        Rewrite("do without its logger", 'LOGGER = logging.getLogger("concurrent.futures")', ""),
+    ],
+    "numpy/_core/_internal.py": [
+        Rewrite("do without ctypes", "    import ctypes\nexcept", "    ctypes = None\nexcept")
+    ],
+}
+
+
+def trim(*folders: Path) -> None:
+    """Edit the files in whichever of these folders holds each."""
+
+    def find(path: str) -> Path:
+        (file,) = (folder / path for folder in folders if (folder / path).exists())
+        return file
+
+    for path, source in _REPLACED.items():
+        find(path).write_text(source, "utf-8")
+    for path, rewrites in _REWRITTEN.items():
+        find(path).write_text(rewritten(find(path).read_text("utf-8"), rewrites), "utf-8")
