@@ -84,12 +84,12 @@ def clicks(browser, url):
     spans = {"Next Step": [], "New Data": [], "Data set": [], "Idle text, for comparison": []}
 
     def timed(name, kind, act):
+        page.wait_for_timeout(300)  # a person's pace, which lets the chips' transition end
         page.evaluate(TIME_INPUT, kind)
         act()
         spans[name].append(page.evaluate("window.answered"))
-        page.wait_for_timeout(300)  # a person's pace, which lets the chips' transition end
 
-    for turn in range(24):
+    for turn in range(42):
         page.focus("#data")
         key = "ArrowDown" if turn % 6 < 3 else "ArrowUp"
         timed("Data set", "keydown", lambda key=key: page.keyboard.press(key))

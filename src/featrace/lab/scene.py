@@ -64,7 +64,8 @@ def gather(session: Session, bench: Workbench) -> Scene:
     bench.start_asking()
     scene = _with_race(Scene(session), bench)
     state, contest = session.state, scene.contest
-    if contest and (state.sheet == "key" or (state.tab == "race" and scene.finished)):
+    at_finish = state.tab == "race" and scene.finished and not session.embed
+    if contest and (state.sheet == "key" or at_finish):
         scene = scene._replace(honest=_sound(bench.ask(honest_scores, contest)))
     if state.sheet is None and state.tab in _TAB_NEEDS:
         scene = _TAB_NEEDS[state.tab](scene, bench)

@@ -41,7 +41,6 @@ class App:
         task.add_done_callback(asyncio.Task.result)  # so that a fault reaches the console
 
     def refresh(self) -> None:
-        self._address.show(self.controller.fragment)
         self._keep_time()
         if self._missing():
             if not self._fetching:
@@ -54,6 +53,7 @@ class App:
             words.speak(language)
             self.controller.retell()
         self.screen.show(frame.draw(self.controller.scene))
+        self._address.show(self.controller.fragment)
         if self.controller.bench.busy and not self._working:
             self._working = True
             self.spawn(self._work())

@@ -168,7 +168,6 @@ def _chip_slots(scene: Scene, contest: Contest, method: str) -> Slots:
                 "data-answer": feature == answer,
                 "aria-label": f"{name} {number}, {cues}",
                 "aria-expanded": opens and flag(state.chip == (method, feature)),
-                "title": len(name) > LONG_NAME and name,
                 "disabled": scene.session.embed and not state.predict,
             },
         )

@@ -1,12 +1,13 @@
 """What appears below the race, on request or at the finish."""
 
+from functools import lru_cache
 from importlib import import_module
 
 from htpy import Node
 
 from featrace.lab.scene import Scene
 from featrace.view.slots import Slot, Slots, html
-from featrace.view.widgets import button, hint, row
+from featrace.view.widgets import button, hint, row, working
 from featrace.words import _
 
 
@@ -14,8 +15,9 @@ def slots(scene: Scene) -> Slots:
     state = scene.state
     cards = {
         "details": state.chip is not None,
-        "ending": scene.finished,
-        "picture": state.chart or scene.finished,
+        # These wait for the honest score, so that the last move is painted without delay.
+        "ending": scene.honest is not None,
+        "picture": state.chart or scene.honest is not None,
     }
     nodes: list[Node] = []
     if scene.contest:
@@ -24,13 +26,15 @@ def slots(scene: Scene) -> Slots:
             module = import_module(f"featrace.view.panels.{name}")
             nodes.append(module.draw(scene, scene.contest))
         if not scene.finished:
-            nodes.append(_offer(scene))
+            nodes.append(_offer(state.chart, state.predict, state.lang))
+        elif scene.honest is None and scene.session.racing_own:
+            nodes.append(working(_("Scoring")))
     return {"below": Slot(html(nodes))}
 
 
-def _offer(scene: Scene) -> Node:
-    chart = scene.state.chart
+@lru_cache
+def _offer(chart: bool, predict: bool, language: str) -> str:
     text = _("Hide the chart") if chart else _("Show the race as a chart")
     toggle = button(text, "show", f"chart:{not chart:d}", "quiet", key="chart")
-    tip = "" if scene.state.predict else _("Click a chip to see where its number comes from.")
-    return row(hint(tip), toggle, classes="apart")
+    tip = "" if predict else _("Click a chip to see where its number comes from.")
+    return html(row(hint(tip), toggle, classes="apart"))

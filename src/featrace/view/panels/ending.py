@@ -9,17 +9,18 @@ from featrace.lab.honest import Honest
 from featrace.lab.scene import Scene
 from featrace.view.numbers import fixed, plain, signed
 from featrace.view.report import coefficient_rows, notes
-from featrace.view.widgets import button, card, grid, hint, method_label, row, working
+from featrace.view.widgets import button, card, grid, hint, method_label, row
 from featrace.words import _
 
 
 def draw(scene: Scene, contest: Contest) -> Node:
     simulated = contest.truth is not None
-    scores = _scores(contest, scene.honest) if scene.honest else working(_("Scoring"))
+    assert scene.honest is not None
+    scores = _scores(contest, scene.honest)
     return [
         hint(_("Gold bars mark the true features.")) if contest.truth else None,
         card(_("The honest score"), hint(_explanation(simulated)), scores),
-        None if simulated else _takeaway(contest, scene.honest is not None),
+        None if simulated else _takeaway(contest),
     ]
 
 
@@ -57,7 +58,7 @@ def _scores(contest: Contest, honest: Honest) -> Node:
     return [table, hint(winner)]
 
 
-def _takeaway(contest: Contest, scored: bool) -> Node:
+def _takeaway(contest: Contest) -> Node:
     titles = [_("Term"), *map(method_label, contest.race.finals)]
     rows = [
         [term, *("–" if slope is None else plain(slope, 6) for slope in slopes)]
@@ -69,8 +70,8 @@ def _takeaway(contest: Contest, scored: bool) -> Node:
         grid(_("Coefficients"), titles, rows),
         h.ul(".notes")[(h.li[note] for note in notes(contest))],
         row(
-            button(_("Result (CSV)"), "download", "csv") if scored else None,
-            button(_("Result (JSON)"), "download", "json") if scored else None,
+            button(_("Result (CSV)"), "download", "csv"),
+            button(_("Result (JSON)"), "download", "json"),
             button(_("Rows (CSV)"), "download", "rows", key="rows"),
             button(_("scikit-learn script"), "download", "script"),
         ),

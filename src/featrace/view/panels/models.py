@@ -162,7 +162,6 @@ def _own_track(contest: Contest, atlas: Atlas, own: Entry) -> Node:
             data_in=feature in own.features,
             aria_pressed=flag(feature in own.features),
             disabled=feature in atlas.keep,
-            title=name,
         )[h.span(".name")[name]]
         for feature, name in enumerate(contest.dataset.names)
     ]

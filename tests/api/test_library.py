@@ -1,0 +1,184 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import r2_score
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    KFold,
+    LeaveOneOut,
+    ShuffleSplit,
+    TimeSeriesSplit,
+    cross_val_predict,
+    cross_val_score,
+)
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import featrace
+from featrace.data.samples import FRESH_ROWS, FRESH_SEED, draw
+from featrace.selector import StepwiseSelector
+from tests import hostile
+from tests.races import Parsed
+
+SHUFFLED = KFold(5, shuffle=True, random_state=0)
+SAMPLE = featrace.simulate("stand-in", seed=7)
+X, y = SAMPLE.X, SAMPLE.y
+
+
+def chosen_columns(selection, X=X):
+    return X[:, [int(name[1:]) for name in selection.features]]
+
+
+@pytest.mark.parametrize(
+    "cv",
+    [
+        None,
+        5,
+        np.int64(40),
+        KFold(4, shuffle=True, random_state=3),
+        ShuffleSplit(3, random_state=0),
+        TimeSeriesSplit(4),
+        list(GroupKFold(3).split(X, groups=np.arange(200) % 7)),
+    ],
+    ids=lambda cv: type(cv).__name__,
+)
+def test_cv_means_what_it_does_in_scikit_learn(cv):
+    chosen = featrace.select(X, y, method="backward", cv=cv)
+    scores = cross_val_score(LinearRegression(), chosen_columns(chosen), y, cv=cv or SHUFFLED)
+    assert chosen.cv_r2 == pytest.approx(scores.mean(), abs=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("rows", "cv", "constant"), [(49, None, False), (60, LeaveOneOut(), False), (100, 5, True)]
+)
+def test_predictions_are_pooled_where_a_folds_r2_means_little(rows, cv, constant):
+    target = np.where(constant & (np.arange(rows) < 20), 450.1, y[:rows])
+    chosen = featrace.select(X[:rows], target, cv=cv)
+    predicted = cross_val_predict(
+        LinearRegression(), chosen_columns(chosen)[:rows], target, cv=cv or SHUFFLED
+    )
+    assert chosen.cv_r2 == pytest.approx(r2_score(target, predicted), abs=1e-10)
+    assert any("pooled" in note for note in chosen.notes)
+
+
+def test_splits_index_the_rows_as_given_even_if_some_are_dropped():
+    holed = X.copy()
+    holed[5, 0] = np.nan
+    splits = list(KFold(4).split(holed))
+    chosen = featrace.select(holed, y, cv=iter(splits))
+    clean = [(train[train != 5], test[test != 5]) for train, test in splits]
+    scores = cross_val_score(LinearRegression(), chosen_columns(chosen), y, cv=clean)
+    assert chosen.cv_r2 == pytest.approx(scores.mean(), abs=1e-10)
+
+
+def test_coefficients_are_in_the_tables_own_units():
+    chosen = featrace.select(X, y)
+    fit = LinearRegression().fit(chosen_columns(chosen), y)
+    assert list(chosen.coefficients.values()) == pytest.approx(fit.coef_, rel=1e-10)
+    assert chosen.intercept == pytest.approx(fit.intercept_, rel=1e-10)
+
+
+def test_a_level_that_training_lacks_is_predicted_as_the_baseline():
+    kind = ["rare"] + ["usual", "usual", "other"] * 66 + ["usual"]
+    chosen = featrace.select(pd.DataFrame({"area": X[:, 0], "kind": kind}), y, keep="kind", cv=5)
+    design = np.column_stack([X[:, 0], np.equal(kind, "other"), np.equal(kind, "rare")])
+    assert chosen.cv_r2 == pytest.approx(cross_val_score(LinearRegression(), design, y).mean())
+
+
+@pytest.mark.parametrize("method", ["forward", "backward"])
+def test_the_nested_score_equals_cross_validating_the_whole_search(method):
+    pipeline = make_pipeline(StepwiseSelector(method), LinearRegression())
+    expected = cross_val_score(pipeline, X, y, cv=SHUFFLED).mean()
+    assert featrace.race(X, y).methods[method].honest_r2 == pytest.approx(expected, abs=1e-10)
+
+
+def test_the_nested_score_sees_through_noise():
+    noise = [featrace.simulate("noise", seed, rows=100) for seed in range(1, 9)]
+    chosen = [featrace.select(one.X, one.y, method="forward") for one in noise]
+    assert np.mean([one.cv_r2 - one.honest_r2 for one in chosen]) > 0.1
+
+
+def test_the_fresh_score_is_r2_on_rows_that_were_never_raced():
+    chosen = featrace.select(SAMPLE)
+    fresh = draw(SAMPLE.population, FRESH_SEED, FRESH_ROWS)
+    columns = [SAMPLE.names.index(name) for name in chosen.features]
+    expected = LinearRegression().fit(X[:, columns], y).score(fresh.X[:, columns], fresh.y)
+    assert chosen.honest_r2 == pytest.approx(expected, abs=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("extra", "words"),
+    [
+        (2 * X[:, 0] - X[:, 1], "“x8” follows exactly from “x0” and “x1”"),
+        (y / 1000, "fitted perfectly by “x8”"),
+        (0 * y + 3, "“x8” never varies"),
+    ],
+)
+def test_exact_relations_are_named(extra, words):
+    record = featrace.race(np.column_stack([X, extra]), y).to_dict()
+    assert words in " ".join(record["notes"])
+    json.dumps(record, allow_nan=False)
+
+
+def test_on_a_wide_table_backward_says_why_it_cannot_start():
+    record = featrace.race(X[:9], y[:9]).to_dict()
+    assert "cannot start" in record["methods"]["backward"]["note"]
+    with pytest.raises(featrace.InputError, match="Backward cannot start"):
+        featrace.select(X[:9], y[:9], method="backward")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "words"),
+    [
+        ((X,), {}, "both X and y"),
+        ((X, y), {"rule": "lasso"}, "no rule"),
+        ((X, y), {"threshold": float("nan")}, "threshold"),
+        ((X, y), {"rule": "aic", "threshold": 2}, "take a threshold"),
+        ((X, y), {"cv": 1}, "2 to 200 folds"),
+        ((X, y), {"cv": 2.5}, "cv must be"),
+        ((X, y), {"cv": [([0, 1, 2], [900])]}, "does not index"),
+        ((SAMPLE,), {"keep": ["room"]}, "rooms"),
+        ((X, 0 * y), {}, "never varies"),
+        ((X[:3], y[:3]), {}, "at least 4"),
+    ],
+)
+def test_bad_input_is_named(arguments, options, words):
+    with pytest.raises(featrace.InputError, match=words):
+        featrace.race(*arguments, **options)
+
+
+def test_a_notebook_shows_the_tracks_with_names_as_text():
+    page = Parsed(featrace.race(X[:, :6], y, names=hostile.NAMES)._repr_html_())
+    assert [value for name, value in page.attributes if name == "data-method"] == [
+        "forward",
+        "backward",
+        "stepwise",
+    ]
+    assert hostile.NAMES[0] in page.text
+    assert not {"img", "button"} & set(page.tags)
+
+
+def test_importing_the_package_loads_nothing_else():
+    code = "import sys, featrace; print([m for m in sys.modules if m.startswith(('numpy', 'featrace.'))])"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+@pytest.mark.filterwarnings("ignore:No features were selected")
+@parametrize_with_checks([StepwiseSelector()])
+def test_the_selector_passes_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+def test_the_selector_works_in_a_grid_search_on_a_data_frame():
+    frame = pd.DataFrame(X, columns=SAMPLE.names)
+    grid = {"stepwiseselector__threshold": [0.005, 0.5]}
+    search = GridSearchCV(make_pipeline(StepwiseSelector("backward"), LinearRegression()), grid)
+    with pytest.warns(UserWarning):  # the high threshold keeps nothing, so those fits fail
+        search.fit(frame, y)
+    assert tuple(search.best_estimator_[0].get_feature_names_out()) == SAMPLE.truth

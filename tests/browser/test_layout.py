@@ -1,0 +1,120 @@
+"""Nothing in the embed is cut off or overlaps, in the fullest states among 1,000 seeds."""
+
+from functools import cache
+
+import pytest
+from playwright.sync_api import expect
+
+from featrace.view import moves, verdict
+from featrace.view.numbers import chip_numbers
+from tests.browser.driving import follow
+from tests.races import FOUR, sample_race
+
+FAULTS = """height => {
+  const faults = [], boxes = [], root = document.documentElement;
+  if (root.scrollWidth > innerWidth) faults.push(`${root.scrollWidth} px wide`);
+  if (height && root.scrollHeight > height) faults.push(`${root.scrollHeight} px tall`);
+  const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+  for (let node; (node = walker.nextNode()); ) {
+    const parent = node.parentElement, text = node.data.trim(), range = new Range();
+    if (!text || !parent.checkVisibility() || parent.closest(".unseen, select, svg")) continue;
+    if (parseFloat(getComputedStyle(parent).fontSize) < 12) faults.push(`small: ${text}`);
+    if (!height) continue;
+    range.selectNodeContents(node);
+    const outer = (parent.closest(".chip .name") ?? parent.closest("button, td, th, .card, main"))
+      .getBoundingClientRect();
+    for (const box of range.getClientRects()) {
+      if (box.left < outer.left - 0.6 || box.right > outer.right + 0.6 || box.bottom > outer.bottom + 1)
+        faults.push(`cut: ${text}`);
+      boxes.push([box, text]);
+    }
+  }
+  for (const chip of document.querySelectorAll(height ? ".chip" : "none"))
+    if (chip.getBoundingClientRect().right > chip.closest(".card").getBoundingClientRect().right)
+      faults.push(`outside: ${chip.textContent}`);
+  boxes.forEach(([a, first], i) => boxes.slice(0, i).forEach(([b, second]) => {
+    const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+    const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+    if (across > 1 && down > 2) faults.push(`overlap: ${first} and ${second}`);
+  }));
+  return faults;
+}"""
+
+
+@cache
+def fullest():
+    """Links to the longest paths, sentences, truth cells and chip numbers of each data set."""
+    links = set()
+    for data in FOUR:
+        sizes = {"path": [], "paths": [], "verdict": [], "truth": [], "digits": [], "margins": []}
+        for seed in range(1, 1001):
+            contest = sample_race(data, seed)
+            race = contest.race
+            end = seed, race.steps
+            misses = sum(
+                len(verdict.truth_check(contest, one.features)) for one in race.finals.values()
+            )
+            sizes["path"].append((race.steps, *end))
+            sizes["paths"].append((sum(map(len, race.tracks.values())), *end))
+            story = len(verdict.decision(contest) + verdict.disagreement(contest))
+            sizes["verdict"].append((story + misses, *end))
+            sizes["truth"].append((misses, *end))
+            for method, looks in race.tracks.items():
+                for step, look in enumerate(looks):
+                    sizes["digits"].append(
+                        (len("".join(chip_numbers(contest.judge, look))), seed, step)
+                    )
+                    if sentence := moves.passed_over(contest, method, look):
+                        sizes["margins"].append((len(sentence) + 20 * step, seed, step))
+        links.add(f"data={data}&seed=999999999")
+        for found in sizes.values():
+            links |= {
+                f"data={data}&seed={seed}&step={step}" for _, seed, step in sorted(found)[-2:]
+            }
+    return sorted(links)
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_the_embed_fits_in_every_state_at_every_width(visit, language):
+    page, faults = visit(f"main.html#lang={language}"), {}
+    for width in (320, 360, 640, 1000):
+        page.set_viewport_size({"width": width, "height": 712})
+        for link in [*fullest(), "data=x&seed=y&step=z&rows=60"]:
+            follow(page, f"{link}&lang={language}")
+            faults[width, link] = page.evaluate(FAULTS, 712)
+            follow(page, f"{link}&lang={language}&predict=1")
+            page.evaluate(
+                "() => document.querySelectorAll('.chip:last-child').forEach(c => c.click())"
+            )
+            faults[width, link, "predict"] = page.evaluate(FAULTS, 712)
+    assert {place: found for place, found in faults.items() if found} == {}
+
+
+SCREENS = {
+    "data=pair&step=9&chip=forward.2": "#details",
+    "data=noise&predict=1&chart=1": ".plot",
+    "tab=many&samples=100": ".endings",
+    "tab=models&step=9": ".labelled",
+    "tab=lesson": "#lesson h2",
+    "sheet=key": ".sheet",
+}
+
+
+# 640 px is a laptop's 1280 px at 200% zoom.
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_the_lab_needs_no_sideways_scrolling_and_has_no_small_text(visit, language):
+    page = visit(f"index.html#lang={language}")
+    for link, ready in SCREENS.items():
+        follow(page, f"{link}&lang={language}")
+        expect(page.locator(f"{ready} >> visible=true").first).to_be_visible()
+        for width in (320, 640, 1000):
+            page.set_viewport_size({"width": width, "height": 712})
+            assert page.evaluate(FAULTS, 0) == [], (link, width)
+
+
+def test_on_a_projector_the_race_is_large_and_all_on_screen(visit):
+    page = visit("index.html#data=stand-in&step=9", 1920, 1080)
+    assert (
+        page.locator(".number").first.evaluate("e => parseFloat(getComputedStyle(e).fontSize)") > 19
+    )
+    assert page.locator("#result").evaluate("e => e.getBoundingClientRect().bottom") <= 1080

@@ -1,0 +1,134 @@
+import pytest
+
+from featrace.lab.session import Upload
+from featrace.lab.state import State
+from featrace.view import frame
+from featrace.words import InputError
+from tests import slow
+from tests.races import Parsed, act, markup, opened, sample_race
+
+
+def slots(controller):
+    return frame.draw(controller.scene).slots
+
+
+def test_steps_stay_between_the_start_and_the_finish():
+    assert opened("", "back").fragment == ""
+    assert opened("", *["next"] * 20, "back").fragment == "step=4"
+
+
+def test_a_running_race_stops_at_the_finish():
+    controller = opened("", "play", "tick")
+    assert (controller.scene.state.step, controller.scene.session.running) == (2, True)
+    assert not act(controller, *["tick"] * 3).scene.session.running
+
+
+@pytest.mark.parametrize("action", ["reset", "new-data", "data pair", "setting rows:80"])
+def test_a_late_tick_does_nothing_to_the_next_race(action):
+    assert opened("", "play", action, "tick").scene.state.step == 0
+
+
+def test_a_data_set_opens_at_its_own_size():
+    controller = opened("rows=900&folds=20&seed=5&rule=bic", "data noise")
+    assert controller.fragment == "data=noise&rule=bic"
+    assert controller.scene.contest.dataset.X.shape == (50, 30)
+
+
+def test_a_refused_setting_states_the_limit_and_changes_nothing():
+    controller = opened("step=2", "setting rows:9999")
+    assert controller.scene.state == State(step=2)
+    assert "50 to 5000" in slots(controller)["settings-complaint"].content
+
+
+def test_a_new_rule_brings_its_own_threshold():
+    assert opened("threshold=0.2", "setting rule:p").scene.contest.judge.threshold == 0.05
+
+
+def test_predict_mode_gives_no_move_away_until_it_is_answered():
+    controller = opened("data=pair&predict=1&step=2")
+    page = markup(controller)
+    assert "data-next" not in page
+    assert not any(word in page for word in ("next:", "stopped", "next move"))
+    act(controller, "stops forward", "chip backward:1", "chip backward:0")
+    practice = controller.scene.session.practice
+    assert (practice.right, practice.asked) == (1, 2)
+    assert "does not pass the rule" in slots(controller)["result"].content
+    assert controller.scene.state.chip is None
+
+
+def test_predict_mode_asks_for_the_last_stop_before_it_shows_the_finish():
+    controller = opened("predict=1&step=5")
+    assert controller.scene.asks("backward")
+    assert not controller.scene.asks("forward")
+    assert "data-true" not in markup(controller)
+    assert 'data-winner="forward"' in markup(act(controller, "next"))
+
+
+def test_a_cancelled_survey_is_dropped():
+    controller = opened("tab=many")
+    controller.do("show", "samples:1000")
+    controller.work(0.01)
+    assert controller.bench.busy
+    controller.do("show", "samples:0")
+    assert not controller.bench.busy
+    assert controller.scene.survey is None
+
+
+def test_a_survey_counts_what_the_single_races_show():
+    survey = opened("data=pair&tab=many&samples=100").scene.survey
+    races = [sample_race("pair", seed) for seed in range(1, 101)]
+    forward = [contest.race.finals["forward"] for contest in races]
+    assert survey.records["forward"].picks[1] == sum(1 in look.features for look in forward)
+    assert survey.records["forward"].work == sum(look.models_scored for look in forward)
+    assert survey.records["backward"].won == sum(c.race.verdict.winner == "backward" for c in races)
+    unusual, (seed, _steps) = survey.endings[1][0], survey.endings[1][1][0]
+    assert unusual != survey.endings[0][0]
+    assert races[seed - 1].race.verdict.winner == unusual.winner
+
+
+def test_the_students_own_model_is_scored_ranked_and_counted():
+    controller = opened("tab=models", "flip 1", "flip 3", "flip 0", "flip 0")
+    contest, atlas = controller.scene.contest, controller.scene.atlas
+    X, y, tests = contest.dataset.X, contest.dataset.y, contest.folds.tests
+    scores = [slow.cv_r2(X, y, [f for f in range(8) if key >> f & 1], tests) for key in range(256)]
+    assert atlas.values == pytest.approx(scores, abs=1e-12)
+    rank = 1 + sum(score > scores[0b1010] for score in scores)
+    assert f"You2{scores[0b1010]:.4f}{rank}5 of 256" in Parsed(markup(controller)).text
+
+
+def test_arrow_keys_and_the_pointer_reach_the_models():
+    controller = opened("tab=models", "walk 1,0")
+    atlas = controller.scene.atlas
+    assert atlas.model(controller.scene.session.pointed) == atlas.top.features
+    act(controller, "walk -1,0", "walk 0,1")
+    assert len(atlas.model(controller.scene.session.pointed)) == atlas.top.size - 1
+    assert "no features" in slots(act(controller, "point 0,0,2"))["readout"].content
+
+
+def test_too_many_models_are_refused_with_their_count():
+    assert "1,073,741,824 models" in markup(opened("data=noise&tab=models"))
+
+
+def test_a_users_table_stays_out_of_the_link():
+    controller = opened("tab=data", "example penguins", "race-table", "next", "chip forward:1")
+    assert controller.scene.contest.dataset.target == "body_mass_g"
+    assert controller.fragment == "tab=data"
+    assert "Found the truth" not in markup(controller)
+
+
+def test_columns_can_be_left_out_forced_in_and_made_categories():
+    choices = "column use:1:out", "column use:2:keep", "column category:7:1", "reading shuffle:0"
+    contest = opened("tab=data", "example penguins", *choices, "race-table").scene.contest
+    assert "island" not in contest.dataset.names
+    assert contest.named(contest.race.keep) == ["bill_length_mm"]
+    assert len(contest.dataset.levels["year"]) == 3
+    assert not contest.folds.shuffled
+
+
+def test_a_failed_load_leaves_the_race_as_it_was():
+    controller = opened("tab=data", "example longley", "race-table", "next", "show tab:data")
+    before = controller.scene.contest
+    controller.load(Upload("scan.pdf", b"%PDF-1.7\n\x00\x01"))
+    assert isinstance(act(controller, "race-table").scene.draft, InputError)
+    assert act(controller, "show tab:race").scene.contest is before
+    assert controller.scene.state.step == 1

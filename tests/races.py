@@ -1,0 +1,65 @@
+"""Short ways to get a race or a page's state."""
+
+from html.parser import HTMLParser
+
+from featrace.data.dataset import Dataset
+from featrace.engine.folds import blocks
+from featrace.jobs import finish
+from featrace.lab.contest import Terms, hold
+from featrace.lab.controller import Controller
+from featrace.lab.setup import race_sample
+from featrace.lab.state import State
+from featrace.view import frame
+
+FOUR = ["few", "most", "stand-in", "pair"]
+
+
+def sample_race(data, seed=1, **settings):
+    return finish(race_sample(State(data, **settings).setup, seed))
+
+
+def table_race(X, y, widths=None, folds=5, **terms):
+    widths = widths or [1] * X.shape[1]
+    names = tuple(f"x{j}" for j in range(len(widths)))
+    levels = {n: tuple(map(str, range(w + 1))) for n, w in zip(names, widths, strict=True) if w > 1}
+    return finish(hold(Dataset(X, y, names, "y", levels), blocks(len(y), folds), Terms(**terms)))
+
+
+def flips(contest, method):
+    return [look.move for look in contest.race.tracks[method][:-1]]
+
+
+def opened(fragment="", *actions, embed=False):
+    """A controller at a link, after some actions, each written as "name value"."""
+    controller = Controller(embed=embed)
+    controller.open(fragment)
+    return act(controller, *actions)
+
+
+def act(controller, *actions):
+    controller.finish_work()
+    for action in actions:
+        name, _, value = action.partition(" ")
+        controller.do(name, value)
+        controller.finish_work()
+    return controller
+
+
+def markup(controller):
+    return str(frame.draw(controller.scene).skeletons["app"].draw())
+
+
+class Parsed(HTMLParser):
+    """The tags, attribute names and text of some markup."""
+
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.attributes, self.text = [], [], ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.attributes += attributes
+
+    def handle_data(self, data):
+        self.text += data

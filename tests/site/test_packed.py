@@ -1,0 +1,59 @@
+"""The tests that need only numpy, run in Pyodide against the bundles that the site ships."""
+
+import gzip
+import json
+import re
+import shutil
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from featrace.site.bundles import bundles, in_pyodide
+from featrace.site.downloads import NUMPY, PURE_WHEELS, unpacked
+from featrace.words import InputError
+
+TESTS = Path(__file__).parents[1]
+NATIVE = re.compile(
+    r"^\s*(from|import) (hypothesis|pandas|sklearn|scipy|statsmodels|polib|playwright|subprocess"
+    r"|tools|tests\.reference|featrace(\.(site|cli|api)|$))",
+    re.MULTILINE,
+)
+PORTABLE = [
+    file.relative_to(TESTS.parent).as_posix()
+    for folder in ("engine", "data", "lab", "view")
+    for file in sorted((TESTS / folder).rglob("test_*.py"))
+    if not NATIVE.search(file.read_text("utf-8"))
+]
+
+
+def run_packed(work, files, without=None):
+    for name, content in bundles().items():
+        if name not in ("wasm", "scripts"):
+            index, _, rest = gzip.decompress(content).partition(b"\n")
+            start = 0
+            for path, size in json.loads(index):
+                if not (without and path.startswith(without)):
+                    (work / "shipped" / path).parent.mkdir(parents=True, exist_ok=True)
+                    (work / "shipped" / path).write_bytes(rest[start : start + size])
+                start += size
+    ignore = shutil.ignore_patterns("__pycache__", "*.so")
+    for name in ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments"):
+        shutil.copytree(import_module(name).__path__[0], work / "apart" / name, ignore=ignore)
+    shutil.copy(import_module("py").__file__, work / "apart")
+    for pin in (NUMPY, *PURE_WHEELS):
+        shutil.copytree(unpacked(pin), work / "apart", ignore=ignore, dirs_exist_ok=True)
+    shutil.copytree(TESTS, work / "project/tests", ignore=ignore)
+    runner = Path(__file__).with_name("packed_runner.py").read_text("utf-8")
+    return in_pyodide(work, f"{runner}\nrun({files!r})", "shipped", "pass the tests in Pyodide")
+
+
+def test_the_numpy_only_tests_pass_on_the_packed_bundles(tmp_path):
+    passed = re.search(r"(\d+) passed", run_packed(tmp_path, PORTABLE))
+    assert int(passed[1]) > 300
+
+
+def test_a_module_that_is_used_but_not_shipped_is_caught(tmp_path, capsys):
+    with pytest.raises(InputError):
+        run_packed(tmp_path, ["tests/lab/test_link.py"], without="urllib/")
+    assert "urllib.parse, for featrace.lab.link" in capsys.readouterr().err

@@ -1,0 +1,124 @@
+import re
+
+import pytest
+
+from featrace.engine.search import METHODS
+from featrace.view import moves, verdict
+from featrace.view.numbers import chip_numbers
+from featrace.view.share import embed_code
+from tests.races import FOUR, Parsed, markup, opened, sample_race
+
+
+def number(text):
+    return float(text.replace("−", "-").removeprefix("p "))
+
+
+def test_a_student_can_work_out_every_move_from_the_numbers_shown():
+    longer = 0
+    for data in FOUR:
+        for seed in range(1, 151):
+            contest = sample_race(data, seed)
+            for method, looks in contest.race.tracks.items():
+                for look in looks:
+                    shown = chip_numbers(contest.judge, look)
+                    longer += any(len(text) > 7 for text in shown)
+                    margins = {
+                        f: round(number(shown[f]) + (0.005 if f in look.features else -0.005), 12)
+                        for f in range(8)
+                        if (
+                            METHODS[method].may_remove
+                            if f in look.features
+                            else METHODS[method].may_add
+                        )
+                    }
+                    widest = max(margins.values(), default=-1)
+                    assert widest != 0
+                    best = [f for f in margins if margins[f] == widest > 0]
+                    assert best == ([] if look.move is None else [look.move])
+    assert 0 < longer < 1000  # of some 10,000 looks
+
+
+@pytest.mark.parametrize("rule", ["aic", "p"])
+def test_other_rules_show_the_move_too(rule):
+    for seed in range(1, 60):
+        contest = sample_race("few", seed, rule=rule)
+        for look in contest.race.tracks["backward"][:-1]:
+            shown = [number(text) for text in chip_numbers(contest.judge, look)]
+            best = (min if rule == "aic" else max)(shown[f] for f in look.features)
+            assert [f for f in look.features if shown[f] == best] == [look.move]
+
+
+def test_both_margins_are_shown_whenever_stepwise_passes_over_the_largest_number():
+    seen = 0
+    for seed in range(1, 80):
+        contest = sample_race("stand-in", seed)
+        for step, look in enumerate(contest.race.tracks["stepwise"][:-1]):
+            sentence = moves.passed_over(contest, "stepwise", look)
+            assert bool(sentence) == (look.judgement.numbers.argmax() != look.move)
+            if sentence:
+                seen += 1
+                wide, narrow = map(number, re.findall(r"= (−?0\.\d+)", sentence))
+                assert wide > narrow
+                assert wide == pytest.approx(look.judgement.margins[look.move], abs=1e-4)
+                assert (
+                    sentence
+                    in Parsed(markup(opened(f"data=stand-in&seed={seed}&step={step}"))).text
+                )
+    assert seen > 10
+
+
+def test_the_finish_explains_the_stand_in_with_forwards_own_chip():
+    contest = sample_race("stand-in")
+    chip = chip_numbers(contest.judge, contest.race.finals["forward"])[3]
+    assert re.search(f"Forward took “rooms”.*{re.escape(chip)}", verdict.disagreement(contest))
+    assert "34 to 49" in verdict.decision(contest)
+
+
+def test_the_finish_explains_the_pair():
+    contest = sample_race("pair")
+    assert "Forward leaves out “sales” and “costs”" in verdict.disagreement(contest)
+    assert (
+        verdict.truth_check(contest, frozenset({0, 3, 5})) == "extra: staff; missed: sales, costs"
+    )
+
+
+def test_methods_are_said_to_agree_only_when_they_do():
+    for seed in range(1, 120):
+        contest = sample_race("noise", seed, features=12)
+        agree = len({look.features for look in contest.race.finals.values()}) == 1
+        assert ("same features" in verdict.disagreement(contest)) == agree
+
+
+def test_the_truth_is_hidden_until_the_finish():
+    assert "data-true" not in markup(opened("step=4"))
+    assert markup(opened("step=5")).count("data-true") == 9
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [("bic", "no move improves BIC"), ("p", "no addition has p under 0.05"), ("p", "too small")],
+)
+def test_the_page_speaks_in_the_rules_own_terms(rule, words):
+    assert words in Parsed(markup(opened(f"rule={rule}&step=99"))).text
+
+
+def test_the_worksheet_hides_what_its_key_tells():
+    sheet, key = (markup(opened(f"data=pair&step=1&sheet={kind}")) for kind in ("worksheet", "key"))
+    for answer in ("Forward adds “rivals”", "1 + 8 + 7 + 6 = 22", "Backward wins.", "data-next"):
+        assert answer in key.partition("<article")[2]
+        assert answer not in sheet.partition("<article")[2]
+
+
+@pytest.mark.parametrize(
+    ("fragment", "file", "height"),
+    [
+        ("data=pair&predict=1", "main", 712),
+        ("data=noise", "index", 900),
+        ("rule=aic", "index", 900),
+    ],
+)
+def test_embed_code_gives_the_lab_for_a_state_that_does_not_fit(fragment, file, height):
+    code = embed_code("https://school.example/race/index.html", fragment, single_file=False)
+    attributes = dict(Parsed(code).attributes)
+    assert attributes["src"] == f"https://school.example/race/{file}.html#{fragment}"
+    assert attributes["height"] == str(height)
