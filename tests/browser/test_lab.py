@@ -144,7 +144,7 @@ def test_the_worksheet_and_its_key_print_on_two_pages(visit):
     button(page, "Share").click()
     for name, has_answers in (("Worksheet", False), ("Answer key", True)):
         button(page, name).click()
-        expect(page.locator(".sheet h2")).to_contain_text(name)
+        expect(page.locator(".sheet h1")).to_contain_text(name)
         for paper in ("A4", "Letter"):
             pages = PdfReader(io.BytesIO(page.pdf(format=paper))).pages
             text = " ".join(one.extract_text() for one in pages)

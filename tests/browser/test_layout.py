@@ -11,8 +11,9 @@ from tests.browser.driving import follow
 from tests.races import FOUR, sample_race
 
 FAULTS = """height => {
-  const faults = [], boxes = [], root = document.documentElement;
-  if (root.scrollWidth > innerWidth) faults.push(`${root.scrollWidth} px wide`);
+  const faults = [], boxes = [], root = document.querySelector("main");
+  const width = Math.max(root.scrollWidth, document.documentElement.scrollWidth);
+  if (width > innerWidth) faults.push(`${width} px wide`);
   if (height && root.scrollHeight > height) faults.push(`${root.scrollHeight} px tall`);
   const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
   for (let node; (node = walker.nextNode()); ) {

@@ -9,6 +9,7 @@ import json
 import marshal
 import sys
 import traceback
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
@@ -61,7 +62,9 @@ def rehearse_race(controller: Any) -> list[Path]:
 
 def rehearse_tables(controller: Any) -> list[Path]:
     from featrace.data.examples import EXAMPLES
+    from featrace.data.table import find_name
     from featrace.lab.session import Upload
+    from featrace.words import InputError
 
     for key in EXAMPLES:
         play(controller, "open tab=data", f"example {key}", "race-table", *["next"] * 20)
@@ -70,6 +73,8 @@ def rehearse_tables(controller: Any) -> list[Path]:
         rows = "".join(f"{n % 7},5;{n * n % 11};§ {n % 2}\n" for n in range(30))
         controller.load(Upload("table", f"a;b;c\n{rows}".encode(encoding)))
         play(controller, "show tab:data")
+    with suppress(InputError):
+        find_name("misspelt", ["spelt"])
     # Which codec a file needs is known only when it arrives.
     import_package("encodings")
     import_package("charset_normalizer")

@@ -35,6 +35,7 @@ _PYSCRIPT = [
         "l=new h(`${c}@${t}`)",
         "l=Object.assign(new Map,{sync(){},close(){}})",
     ),
+    Rewrite("do without it for files too", "no=new y(eo)", "no=new Map"),
     Rewrite("leave out the plugins", "{codemirror:()=>Promise", "{}", end='-CwQ6kcjg.js")}'),
     Rewrite(
         "use the compiled `pyscript` package, not its source",

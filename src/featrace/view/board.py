@@ -15,7 +15,7 @@ from featrace.view.slots import Attributes, Filler, Slot, Slots, either, flag
 from featrace.view.vocabulary import how_it_works, method_name, move_name, rule_name
 from featrace.words import _
 
-LONG_NAME = 9  # letters; longer names get wider chips
+LONG_NAME = 7  # letters; longer names get wider chips
 CELLS = ("name", "features", "cv", "work", "truth")
 
 
@@ -25,6 +25,10 @@ def shape(scene: Scene) -> tuple[tuple[str, ...], int, bool]:
         return (), 0, False
     dataset = scene.contest.dataset
     return tuple(scene.contest.race.tracks), len(dataset.names), dataset.truth is not None
+
+
+def has_long_names(contest: Contest) -> bool:
+    return max(map(len, contest.dataset.names)) > LONG_NAME
 
 
 def skeleton(scene: Scene, fill: Filler) -> Node:
@@ -63,8 +67,13 @@ def _track(method: str, features: int, fill: Filler) -> Node:
 
 
 def _table(methods: Iterable[str], has_truth: bool, fill: Filler) -> Node:
-    work = either(_("Models scored"), _("Models"))
-    titles = [_("Method"), _("Features"), _("CV R²"), work, _("Found the truth?")]
+    titles = [
+        _("Method"),
+        either(_("Features"), _("Size")),
+        _("CV R²"),
+        either(_("Models scored"), _("Models")),
+        either(_("Found the truth?"), _("Truth?")),
+    ]
     cells = CELLS if has_truth else CELLS[:-1]
     return h.div(".card.standings")[
         h.table[
@@ -99,12 +108,11 @@ def _track_slots(scene: Scene, contest: Contest, method: str) -> Slots:
     answers = scene.session.practice.answers
     asked = scene.asks(method) or (method, step) in answers
     stops: Attributes = {"hidden": not asked, "aria-disabled": flag(not scene.asks(method))}
-    long_names = max(map(len, contest.dataset.names)) > LONG_NAME
     return {
         f"{method}-status": Slot(_status(scene, contest, method, look)),
         f"{method}-stops": Slot(None, stops),
         f"{method}-score": Slot(_score(contest, look) if look else ""),
-        f"{method}-chips": Slot(None, {"data-long": long_names}),
+        f"{method}-chips": Slot(None, {"data-long": has_long_names(contest)}),
         f"{method}-path": Slot(_path(contest, method, step) if look else ""),
     }
 

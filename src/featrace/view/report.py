@@ -126,7 +126,7 @@ def input_notes(dataset: Dataset, folds: Folds, judge: Judge) -> list[str]:
 def preparation_notes(dataset: Dataset) -> list[str]:
     if not dataset.rows_dropped:
         return []
-    counts = [f"{quoted(name)} {count}" for name, count in dataset.missing.items() if count]
+    counts = [f"{quoted(name)}\u00a0({count})" for name, count in dataset.missing.items() if count]
     return [
         ngettext(
             "Dropped {n} incomplete row. Empty cells: {counts}.",

@@ -76,8 +76,9 @@ def disagreement(contest: Contest) -> str:
 def _left_out(contest: Contest, without: str, holder: str) -> str:
     """The same feature is worth little beside one model, and much within the other."""
     lacking, holding = contest.race.finals[without], contest.race.finals[holder]
-    absent = holding.features - lacking.features
-    feature = min(absent, key=lambda f: holding.judgement.margins[f])
+    needs = {f: -holding.judgement.margins[f] for f in sorted(holding.features - lacking.features)}
+    feature = max(needs, key=needs.__getitem__)
+    absent = {f for f in needs if f == feature or needs[f] > needs[feature] / 5}  # not the slight
     fields = {
         "method": method_name(without),
         "other": method_name(holder),

@@ -75,3 +75,10 @@ def chip_meaning(rule: Rule) -> str:
 
 def p_value_warning() -> str:
     return _("After selection, p-values are too small: the search chose them for being small.")
+
+
+def optimism_meaning() -> str:
+    return _(
+        "Optimism is CV R² minus R² on new rows. With many rows and few features it is near zero, "
+        "and may fall under it: by luck, and because each fold is fitted to fewer rows."
+    )

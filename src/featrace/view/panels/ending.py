@@ -9,6 +9,7 @@ from featrace.lab.honest import Honest
 from featrace.lab.scene import Scene
 from featrace.view.numbers import fixed, plain, signed
 from featrace.view.report import coefficient_rows, notes
+from featrace.view.vocabulary import optimism_meaning
 from featrace.view.widgets import button, card, grid, hint, method_label, row
 from featrace.words import _
 
@@ -53,7 +54,7 @@ def _scores(contest: Contest, honest: Honest) -> Node:
     ]
     table = grid(_("The honest score"), [_("Method"), _("CV R²"), column, _("Optimism")], rows)
     if contest.truth is not None or honest.winner is None:
-        return table
+        return [table, hint(optimism_meaning())]
     winner = _("Racing and then taking the winner scores {score}.", score=fixed(honest.winner))
     return [table, hint(winner)]
 

@@ -9,7 +9,7 @@ from featrace.lab.scene import Scene
 from featrace.view.chart import bar
 from featrace.view.numbers import fixed, percent, signed
 from featrace.view.slots import Slot, Slots, html
-from featrace.view.vocabulary import listed, method_name
+from featrace.view.vocabulary import listed, method_name, optimism_meaning
 from featrace.view.widgets import button, card, complaint, grid, hint, method_label, row, working
 from featrace.words import N_, InputError, _
 
@@ -70,7 +70,7 @@ def _outcomes(survey: Survey) -> Node:
     return card(
         title,
         grid(title, [_("Measure"), *map(method_label, records)], rows, "bars"),
-        hint(_("The last five rows are averages. Optimism is CV R² minus R² on new rows.")),
+        hint(_("The last five rows are averages."), optimism_meaning()),
     )
 
 

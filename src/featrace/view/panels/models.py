@@ -16,6 +16,7 @@ from featrace.lab.scene import Scene
 from featrace.lab.session import Session
 from featrace.lab.state import State
 from featrace.view import numbers
+from featrace.view.board import has_long_names
 from featrace.view.chart import Axis, Plot, legend
 from featrace.view.panels import lasso
 from featrace.view.slots import Slot, Slots, flag, html
@@ -171,7 +172,7 @@ def _own_track(contest: Contest, atlas: Atlas, own: Entry) -> Node:
             h.span(".status")[_("flip chips to beat the methods")],
             h.b(".score")[_figure(atlas, own.value)],
         ],
-        h.div(".chips", data_long=max(map(len, contest.dataset.names)) > 9)[chips],
+        h.div(".chips", data_long=has_long_names(contest))[chips],
     ]
 
 

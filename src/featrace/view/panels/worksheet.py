@@ -46,8 +46,8 @@ def _sheet(scene: Scene, contest: Contest, key: bool) -> Node:
     story = verdict.headline(contest), verdict.decision(contest)
     return [
         row(
-            h.h2[f"{_('Feature Selection Race')}: {title}"],
-            None if key else h.p(".name")[_("Name:")],
+            h.h1[f"{_('Feature Selection Race')}: {title}"],
+            None if key else h.p(".signature")[_("Name:")],
             classes="apart",
         ),
         h.p[controls.data_title(scene), " · ", controls.caption(scene)],
@@ -57,24 +57,24 @@ def _sheet(scene: Scene, contest: Contest, key: bool) -> Node:
             _("Brackets mark a flip that the method may not make."),
         ),
         h.section[
-            h.h3[_("1. The race is frozen. What does each method do next, and why?")],
+            h.h2[_("1. The race is frozen. What does each method do next, and why?")],
             _frozen(scene, contest, step, key),
             calls,
         ],
         h.section[
-            h.h3[_("2. Here is the finish. Fill in the table.")],
+            h.h2[_("2. Here is the finish. Fill in the table.")],
             _frozen(scene, contest, race.steps, key),
             _table(contest, key),
         ],
-        h.section[h.h3[_("3. Who wins, and what decides it?")], answer(" ".join(story), 2)],
+        h.section[h.h2[_("3. Who wins, and what decides it?")], answer(" ".join(story), 2)],
         h.section[
-            h.h3[
+            h.h2[
                 _("4. Do the methods end on the same features? If not, explain with chip numbers.")
             ],
             answer(verdict.disagreement(contest), 3),
         ],
         h.section[
-            h.h3[_("5. Would you expect the winner to score the same on new rows? Why?")],
+            h.h2[_("5. Would you expect the winner to score the same on new rows? Why?")],
             answer(_on_new_rows(scene, contest), 2),
         ],
     ]
