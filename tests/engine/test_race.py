@@ -185,3 +185,19 @@ def test_the_winner_is_decided_by_score_size_work_and_order(endings, winner, rea
         )
     }
     assert Race(None, frozenset(), tracks).verdict[:2] == (winner, reason)
+
+
+@pytest.mark.parametrize("widths", [None, [2, 1, 2, 1]])
+def test_a_models_score_does_not_depend_on_the_path_to_it(widths):
+    """Two columns agree on one fold's training rows and differ on its held-out rows."""
+    X, y = generated()
+    X[24:, 0] = X[24:, 5]
+    y += 3 * X[:, 5]
+    contest = table_race(X, y, widths, threshold=0.0)
+    for looks in contest.race.tracks.values():
+        for look in looks:
+            afresh = [
+                contest.fold_scores(look.features ^ {feature}).mean()
+                for feature in range(len(contest.dataset.names))
+            ]
+            assert look.judgement.values[:-1] == pytest.approx(afresh, abs=1e-10)

@@ -1,25 +1,16 @@
-"""A least-squares fit in every fold, which scores all of its flips in one batch.
-
-Each column has a direction: the one along which flipping it would move the predictions. For a
-column that is out, that is the part of it which the model cannot explain. For a column that is in,
-it is the part which the other columns cannot explain. The target's direction is the residual.
-
-A flip is one Gram-Schmidt step on the directions. That is the textbook's sweep operator, except
-that inner products are taken afresh from the directions, so the condition number is never squared.
-"""
+"""A least-squares fit in every fold, which scores all of its flips in one batch."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from featrace.engine.arrays import Flags, Floats
 from featrace.engine.factors import Factors, triangle
-
-# Below this squared length, a direction may be mere rounding error, and gets a closer look.
-FAINT = 1e-8
+from featrace.engine.sweep import FAINT, Sweep
 
 
 class Flips(NamedTuple):
@@ -27,54 +18,6 @@ class Flips(NamedTuple):
 
     errors: Floats  # (fold, feature + 1): squared error on the held-out rows
     ranks: Floats  # (feature + 1,): independent columns, without the intercept
-
-
-class Sweep:
-    """The directions of some columns, with the target last. Changed in place."""
-
-    def __init__(self, cells: Floats, active: Flags, grain: Floats) -> None:
-        # Along the last axis: the direction on the training rows, then on the test rows, then its
-        # coefficients, which are valid between a column that is in and one that is out.
-        self.cells = cells  # (fold, column, entry)
-        self.active = active  # (fold, column): in the model, and adding rank there
-        self.grain = grain
-        size = len(grain)
-        self.train, self.test = cells[..., :size], cells[..., size:-size]
-        self.links = cells[..., -size:]
-
-    def copy(self) -> Sweep:
-        return Sweep(self.cells.copy(), self.active.copy(), self.grain)
-
-    def adds_rank(self, lengths: Floats, columns: int | slice) -> Flags:
-        """Whether directions are longer than the rounding error of what they were made from."""
-        made_from = np.abs(self.links[:, columns])
-        error = np.einsum("f...c,fc->f...", made_from, self.active * self.grain)
-        real: Flags = lengths > np.square(error + self.grain[columns])
-        return real
-
-    def turn(self, column: int, *, into: bool) -> None:
-        """Move a column in or out, in each fold where that changes the fit."""
-        active = self.active
-        products = np.matmul(self.train, self.train[:, column, :, None])[..., 0]
-        length = products[:, column]
-        moves = ~active[:, column] if into else active[:, column].copy()
-        if into and length.min() < FAINT:
-            moves &= self.adds_rank(length, column)
-        if not moves.all():
-            part = Sweep(self.cells[moves], active[moves], self.grain)
-            if moves.any():
-                part.turn(column, into=into)
-                self.cells[moves], active[moves] = part.cells, part.active
-            return
-
-        links = self.links[:, column]
-        row = np.where(active, links, products) if into else np.where(active, -products, links)
-        links[...] = row
-        pivot = self.cells[:, column] / length[:, None]
-        self.cells -= np.einsum("fc,fe->fce", row if into else -row, pivot)
-        self.cells[:, column] = pivot
-        self.links[:, :, column] = row / length[:, None]
-        active[:, column] = into
 
 
 class Model:
@@ -105,7 +48,10 @@ class Model:
         sweep = self._sweep.copy()
         for column in span:
             sweep.turn(column, into=adding)
-        if not adding:
+        if adding and not sweep.active[:, span.start : span.stop].all():
+            if sweep.ambiguous(self._varies)[span.start : span.stop].any():
+                return Model.fit(self.factors, features)  # so that the path here does not matter
+        elif not adding:
             for column in self._idle():  # a copy of what has left takes its place
                 if column not in span:
                     sweep.turn(column, into=True)
@@ -148,32 +94,42 @@ class Model:
         pulls = np.where(active, -sweep.links[:, -1], overlaps)
         pulls[:, -1] = 0
         changes = np.where(active[0], -1.0, 1.0)  # in rank
-        idle: Sequence[int] = ()
+        tangled: set[int] = set()
         if lengths.min() < FAINT:
             real = active | sweep.adds_rank(lengths, slice(None))
             lengths = np.where(real, lengths, np.inf)
             changes *= real[0]
-            idle = self._idle()
+            tangled = self._tangled()
         changes[-1] = 0
         residuals = np.einsum("fc,fce->fce", pulls / lengths, sweep.test)
         residuals -= sweep.test[:, -1:]
         errors, ranks = np.vecdot(residuals, residuals), changes + self.rank
 
         spans = self.factors.spans
-        if len(spans) == len(ranks) - 1 and not idle:
+        if len(spans) == len(ranks) - 1 and not tangled:
             return Flips(errors, ranks)
         firsts = [*(span.start for span in spans), -1]
         errors, ranks = errors[:, firsts], ranks[firsts]
-        # Columns that an idle one is made from: if one of them leaves, the idle one steps in.
-        made_from = np.abs(sweep.links[:, list(idle)]) * ~active[:, list(idle), None]
-        covered = np.flatnonzero(((made_from > 1e-9).any(axis=1) & active).any(axis=0)).tolist()
         for feature, span in enumerate(spans):
-            if any(column in span for column in covered):
-                flipped = self.flip(feature)
-                errors[:, feature], ranks[feature] = flipped.errors, flipped.rank
+            if feature not in self.features and self.rank + len(span) > self.factors.capacity:
+                continue  # no rows are left to determine it
+            if not tangled.isdisjoint(span):
+                errors[:, feature], ranks[feature] = self._flip_whole(feature)
             elif len(span) > 1:
                 errors[:, feature], ranks[feature] = self._flip_group(feature)
         return Flips(errors, ranks)
+
+    def _tangled(self) -> set[int]:
+        """Columns whose flip changes the part that other columns play."""
+        sweep, idle = self._sweep, self._idle()
+        # If a column that an idle one is made from leaves, the idle one steps in.
+        made_from = np.abs(sweep.links[:, idle]) * ~sweep.active[:, idle, None] > 1e-9
+        covered = (made_from.any(axis=1) & sweep.active).any(axis=0)
+        return set(np.flatnonzero(covered | sweep.ambiguous(self._varies)).tolist())
+
+    def _flip_whole(self, feature: int) -> tuple[Floats, int]:
+        flipped = self.flip(feature)
+        return flipped.errors, flipped.rank
 
     def _flip_group(self, feature: int) -> tuple[Floats, int]:
         """Errors and rank after a flip, from sweeping that feature's columns and no others."""
@@ -192,8 +148,18 @@ class Model:
         others = self.rank - int(np.count_nonzero(group.active[0]))
         for column in range(len(chosen) - 1):
             group.turn(column, into=adding)
+        idle = adding and not group.active[:, :-1].all()
+        if idle and group.ambiguous(self._varies[:, chosen])[:-1].any():
+            return self._flip_whole(feature)
         flipped = Model(self.factors, self.features ^ {feature}, group)
         return flipped.errors, others + flipped.rank
+
+    @cached_property
+    def _varies(self) -> Flags:
+        """(fold, column): not constant on the training rows."""
+        train = self.factors.train
+        varies: Flags = np.vecdot(train, train, axis=1) > np.square(self.factors.grain)
+        return varies
 
     def _idle(self) -> list[int]:
         """The model's columns that add no rank in some fold."""

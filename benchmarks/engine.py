@@ -1,0 +1,64 @@
+"""The search beside scikit-learn's SequentialFeatureSelector, and a huge table beside one QR."""
+
+import tracemalloc
+
+import numpy as np
+from sklearn.feature_selection import SequentialFeatureSelector
+from sklearn.linear_model import LinearRegression
+
+import featrace
+from benchmarks.measure import duration, problem, row, seconds, table, times
+
+# Rows, features, and the correlation between columns.
+SHAPES = [
+    (200, 8, 0),
+    (150, 7, 0.6),
+    (260, 10, 0.8),
+    (2000, 40, 0),
+    (1600, 36, 0.6),
+    (2500, 44, 0.8),
+]
+
+
+def against_selector(X, y, method):
+    tolerance = 0.005 if method == "forward" else -0.005
+    peer = SequentialFeatureSelector(LinearRegression(), tol=tolerance, direction=method, cv=5)
+
+    def ours():
+        return featrace.select(X, y, method=method, cv=5)
+
+    # Ours is timed on both sides of the peer, in case the machine's speed drifts.
+    before, theirs, after = seconds(ours), seconds(lambda: peer.fit(X, y), 1), seconds(ours)
+    assert ours().features == list(peer.get_feature_names_out()), "not the same search"
+    mine = (before + after) / 2
+    return f"{duration(mine)} / {duration(theirs)}", f"**{times(theirs / mine)}**"
+
+
+def huge(correlation):
+    X, y = problem(1_000_000, 100, correlation)
+    ours = seconds(lambda: featrace.race(X, y))
+    theirs = seconds(lambda: np.linalg.qr(X, mode="r"))
+    tracemalloc.start()
+    featrace.race(X, y)
+    extra = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    row(
+        correlation,
+        duration(ours),
+        duration(theirs),
+        f"{ours / theirs:.2f}",
+        f"{extra / X.nbytes:.2f}",
+    )
+
+
+def main():
+    sides = "Forward, ours / theirs", "Faster", "Backward, ours / theirs", "Faster"
+    table("One method, beside scikit-learn", "Rows × features", "Correlation", *sides)
+    for rows, features, correlation in SHAPES:
+        X, y = problem(rows, features, correlation)
+        results = (*against_selector(X, y, "forward"), *against_selector(X, y, "backward"))
+        row(f"{rows:,} × {features}", correlation, *results)
+    columns = "Correlation", "All three methods", "One QR", "Ratio", "Extra memory, in tables"
+    table("1,000,000 × 100, beside numpy.linalg.qr", *columns)
+    for correlation in (0, 0.8):
+        huge(correlation)
