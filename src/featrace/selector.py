@@ -15,6 +15,7 @@ except ModuleNotFoundError as error:
     ) from error
 
 from featrace.api import select
+from featrace.data.dataset import FEWEST_ROWS
 from featrace.engine.arrays import Flags
 
 
@@ -41,7 +42,9 @@ class StepwiseSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.cv = cv
 
     def fit(self, X: Any, y: Any) -> Self:
-        X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=4)
+        X, y = validate_data(
+            self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=FEWEST_ROWS
+        )
         names = list(getattr(self, "feature_names_in_", [f"x{j}" for j in range(X.shape[1])]))
         chosen = select(X, y, names=names, **self.get_params(deep=False))
         self.support_: Flags = np.array([name in chosen.features for name in names])

@@ -39,4 +39,5 @@ def N_(message: str) -> str:
 
 def printable(text: str) -> str:
     """Text without the escapes, line breaks and direction marks that a terminal would obey."""
+    text = text.replace("\u00a0", " ")
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

@@ -141,11 +141,17 @@ def test_on_a_wide_table_backward_says_why_it_cannot_start():
         ((X, y), {"threshold": float("nan")}, "threshold"),
         ((X, y), {"rule": "aic", "threshold": 2}, "take a threshold"),
         ((X, y), {"cv": 1}, "2 to 200 folds"),
+        ((X, y), {"cv": [1, 2]}, "cv must be"),
+        ((X, y), {"keep": [True, False]}, "names or positions"),
+        ((X, y), {"keep": None}, "names or positions"),
+        ((X, y), {"threshold": "0.1"}, "must be a number"),
         ((X, y), {"cv": 2.5}, "cv must be"),
         ((X, y), {"cv": [([0, 1, 2], [900])]}, "does not index"),
         ((SAMPLE,), {"keep": ["room"]}, "rooms"),
         ((X, 0 * y), {}, "never varies"),
-        ((X[:3], y[:3]), {}, "at least 4"),
+        ((X[:2], y[:2]), {}, "too few rows"),
+        ((pd.DataFrame(X), pd.Series(y)[::-1]), {}, "different order"),
+        ((pd.DataFrame(X), "price"), {}, "not its name"),
     ],
 )
 def test_bad_input_is_named(arguments, options, words):
@@ -182,3 +188,54 @@ def test_the_selector_works_in_a_grid_search_on_a_data_frame():
     with pytest.warns(UserWarning):  # the high threshold keeps nothing, so those fits fail
         search.fit(frame, y)
     assert tuple(search.best_estimator_[0].get_feature_names_out()) == SAMPLE.truth
+
+
+def cities(seed):
+    """Cities within regions, some so rare that a fold's training rows lack them."""
+    random = np.random.default_rng(seed)
+    city = np.append(random.integers(6, size=76), [6, 7, 8, 8])
+    frame = pd.DataFrame({"city": [f"c{n}" for n in city], "region": [f"r{n % 3}" for n in city]})
+    frame["x"] = random.standard_normal(80).round(3)
+    return frame, (
+        frame["x"] + 2 * (city % 3) + 1.5 * (city > 2) + random.standard_normal(80)
+    ).round(3)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_nested_categories_score_the_same_in_any_order_and_in_every_place(seed, tmp_path):
+    frame, target = cities(seed)
+    everything = featrace.select(frame, target, keep=list(frame)).cv_r2
+    assert featrace.select(frame.iloc[:, ::-1], target, keep=list(frame)).cv_r2 == pytest.approx(
+        everything
+    )
+    assert featrace.subsets(frame, target)["best"][-1]["value"] == pytest.approx(everything)
+    if seed == 0:
+        frame.assign(y=target).to_csv(tmp_path / "t.csv", index=False)
+        line = "race t.csv --target y --keep city --keep region --keep x --export ."
+        subprocess.run([sys.executable, "-m", "featrace", *line.split()], cwd=tmp_path, check=True)
+        printed = subprocess.check_output([sys.executable, "featrace_check.py"], cwd=tmp_path)
+        assert float(printed.split()[1]) == pytest.approx(everything, abs=1e-9)
+
+
+def test_a_splitters_own_folds_are_the_inner_folds_too():
+    order = np.argsort(y)
+    outer = list(KFold(4, shuffle=True, random_state=2).split(X))
+    scores = []
+    for train, test in outer:
+        others = [np.isin(train, rows) for _, rows in outer if rows is not test]
+        inner = [(np.flatnonzero(~held), np.flatnonzero(held)) for held in others]
+        fit = make_pipeline(StepwiseSelector(cv=inner), LinearRegression())
+        scores.append(
+            fit.fit(X[order][train], y[order][train]).score(X[order][test], y[order][test])
+        )
+    assert featrace.select(X[order], y[order], cv=outer).honest_r2 == pytest.approx(np.mean(scores))
+
+
+def test_a_method_that_cannot_start_in_an_inner_fold_has_no_nested_score():
+    wide = featrace.simulate("noise", features=20)
+    assert featrace.select(wide.X[:30], wide.y[:30], method="backward").honest_r2 is None
+
+
+def test_a_dummy_cannot_take_another_columns_name():
+    frame = pd.DataFrame({"k": ["a", "a", "b", "a"] * 50, "k=b": X[:, 0]})
+    assert len(featrace.select(frame, y, keep=list(frame)).coefficients) == 2

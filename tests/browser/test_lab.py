@@ -163,6 +163,10 @@ def test_every_lesson_link_sets_up_its_state(visit):
         expect(page.locator("#lesson")).to_be_hidden()
         assert (fragment(page), page.inner_text("#link-note")) == (wanted, "")
         page.go_back()
+        expect(one).to_be_in_viewport()
+    links.last.click()
+    tab(page, "Lesson")
+    expect(links.last).to_be_in_viewport()
 
 
 def test_all_models_follows_the_race_the_pointer_the_keys_and_the_student(visit):

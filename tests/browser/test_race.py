@@ -119,7 +119,7 @@ def test_interrupting_a_running_race_leaves_no_timer_and_no_mixed_state(visit):
 
 def test_a_bad_link_gets_a_visible_note(visit):
     page = visit("main.html#data=pears&seed=3&colour=red")
-    expect(page.get_by_text("This link has a bad data")).to_be_visible()
+    expect(page.get_by_text("Bad value in the link (data)")).to_be_visible()
     assert fragment(page) == "seed=3"
 
 

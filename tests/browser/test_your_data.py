@@ -152,3 +152,12 @@ def test_nothing_leaves_the_browser(visit, serve, tmp_path, address):
     assert (sorted(blocked), heard) == (["connect-src", "img-src", "script-src-elem"], [])
     page.goto(other)
     assert heard  # the listener does hear what is not blocked
+
+
+def test_the_menu_names_each_table_that_is_raced(visit):
+    page = visit("index.html#tab=data")
+    for key in ("longley", "penguins"):
+        tab(page, "Your data")
+        page.locator(f"#do-example-{key}").click()
+        button(page, "Race this table").click()
+        assert page.locator("#data :checked").inner_text() == f"{key}.csv"

@@ -2,6 +2,7 @@ import pytest
 
 from featrace.lab.session import Upload
 from featrace.lab.state import State
+from featrace.lab.workbench import Workbench
 from featrace.view import frame
 from featrace.words import InputError
 from tests import slow
@@ -132,3 +133,21 @@ def test_a_failed_load_leaves_the_race_as_it_was():
     assert isinstance(act(controller, "race-table").scene.draft, InputError)
     assert act(controller, "show tab:race").scene.contest is before
     assert controller.scene.state.step == 1
+
+
+def test_a_file_dropped_on_the_worksheet_is_shown():
+    controller = opened("sheet=key")
+    controller.load(Upload("four.csv", b"x,y\n3,1\n9,4\n4,2\n7,9\n"))
+    assert "Race this table" in markup(act(controller))
+    assert len(act(controller, "race-table").scene.contest.folds.tests) == 4
+
+
+def test_a_fault_in_a_job_is_shown_rather_than_waited_for(capsys):
+    def faulty():
+        yield 1 / 0
+
+    bench = Workbench()
+    assert bench.ask(faulty) is None
+    bench.work(1)
+    assert "ZeroDivisionError" in str(bench.ask(faulty))
+    assert "Traceback" in capsys.readouterr().err

@@ -48,7 +48,7 @@ def test_each_limit_holds_from_both_sides(key, good, bad):
     for value in bad:
         controller = opened(f"{key}={value}")
         assert controller.scene.state == State()
-        assert f"bad {key}" in markup(controller)
+        assert f"Bad value in the link ({key})" in markup(controller)
 
 
 def test_folds_need_ten_rows_each():

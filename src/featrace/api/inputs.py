@@ -1,6 +1,6 @@
 """From a caller's arguments to a data set, its folds and the terms of a race."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -14,10 +14,10 @@ from featrace.data.table.names import find_name
 from featrace.engine.arrays import Ints
 from featrace.engine.folds import Folds, blocks, from_splits
 from featrace.lab.contest import Terms, check_fold_count
-from featrace.lab.setup import LIMITS
+from featrace.lab.setup import LIMITS, default_folds
 from featrace.words import InputError
 
-FOLDS = 5
+_CV_FORMS = "cv must be a number of folds, a splitter, or (train, test) pairs."
 
 
 class Problem(NamedTuple):
@@ -48,16 +48,23 @@ def pose(
     y: Any,
     names: Sequence[str] | None,
     rule: str,
-    threshold: float | None,
-    keep: Iterable[str | int] | str,
+    threshold: Any,
+    keep: Any,
     cv: Any,
 ) -> Problem:
     if isinstance(X, Dataset) != (y is None):
         raise InputError("Give either a sample, or both X and y.")
     if isinstance(X, Dataset) and names is not None:
         raise InputError("A sample has its own names. To rename them, give its X and y.")
+    if isinstance(y, str):
+        raise InputError("Give the target's values as y, not its name.")
+    if _is_reordered(getattr(X, "index", None), getattr(y, "index", None)):
+        raise InputError("X and y have the same index in a different order. Use y.loc[X.index].")
     dataset = X if isinstance(X, Dataset) else from_arrays(X, y, names)
-    terms = Terms(rule, threshold, kept_names(dataset, [keep] if isinstance(keep, str) else keep))
+    if threshold is not None and not hasattr(threshold, "__float__"):
+        raise InputError(f"The threshold must be a number, not {threshold!r}.")
+    several = isinstance(keep, Iterable) and not isinstance(keep, str)
+    terms = Terms(rule, threshold, kept_names(dataset, keep if several else [keep]))
     if cv is None:
         return Problem(dataset, default_folds(dataset, None, not isinstance(X, Sample)), terms)
     if isinstance(cv, Integral):
@@ -65,22 +72,17 @@ def pose(
         return Problem(dataset, blocks(len(dataset.y), int(cv), pool_small=False), terms)
     given = (dataset.X, dataset.y) if y is None else (X, y)
     if isinstance(cv, str) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
-        raise InputError("cv must be a number of folds, a splitter, or (train, test) pairs.")
+        raise InputError(_CV_FORMS)
     return Problem(
         dataset, _folds(dataset, cv.split(*given) if hasattr(cv, "split") else cv), terms
     )
 
 
-def default_folds(dataset: Dataset, count: int | None, shuffle: bool) -> Folds:
-    rows = len(dataset.y)
-    count = min(FOLDS, rows) if count is None else count
-    check_fold_count(count, rows)
-    return blocks(rows, count, shuffle=shuffle)
-
-
-def kept_names(dataset: Dataset, keep: Iterable[str | int]) -> tuple[str, ...]:
+def kept_names(dataset: Dataset, keep: Iterable[Any]) -> tuple[str, ...]:
     kept = []
     for feature in keep:
+        if isinstance(feature, bool) or not isinstance(feature, str | int | np.integer):
+            raise InputError(f"keep takes the names or positions of features, not {feature!r}.")
         if isinstance(feature, str) and feature in dataset.set_aside:
             reason = dataset.set_aside[feature]
             raise InputError(f"{feature!r} cannot be kept, since it is set aside: {reason}")
@@ -93,6 +95,13 @@ def kept_names(dataset: Dataset, keep: Iterable[str | int]) -> tuple[str, ...]:
         else:
             raise InputError(f"There is no feature at position {feature}.")
     return tuple(kept)
+
+
+def _is_reordered(first: Any, second: Any) -> bool:
+    """Rows are matched by position, which for these two pandas indexes would be a mistake."""
+    if not (hasattr(first, "equals") and hasattr(second, "equals")) or first.equals(second):
+        return False
+    return set(first) == set(second)
 
 
 def _folds(dataset: Dataset, splits: Iterable[tuple[Any, Any]]) -> Folds:
@@ -108,7 +117,10 @@ def _folds(dataset: Dataset, splits: Iterable[tuple[Any, Any]]) -> Folds:
             raise InputError(f"A split in cv does not index the {len(places)} rows.") from error
         return found[found >= 0]
 
-    pairs = [(surviving(train), surviving(test)) for train, test in splits]
+    listed = list(splits)
+    if not all(isinstance(split, Sized) and len(split) == 2 for split in listed):
+        raise InputError(_CV_FORMS)
+    pairs = [(surviving(train), surviving(test)) for train, test in listed]
     if not pairs or any(len(train) < 2 or len(test) == 0 for train, test in pairs):
         raise InputError("Every split in cv needs at least 2 training rows and 1 test row.")
     return from_splits(pairs, rows)

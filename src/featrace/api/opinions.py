@@ -41,7 +41,7 @@ def lasso_record(problem: Problem) -> Job[dict[str, Any]]:
     judge, keep = yield from portion(appoint(*problem), 0, 0.5)
     path = yield from portion(lasso.lasso(judge.table, keep), 0.5, 1)
     columns, table = dataset.column_names, judge.table
-    slopes = path.chosen * table.rows**0.5 / table.scales[:-1]
+    intercept, slopes = table.in_own_units(path.chosen * table.rows**0.5 / table.scales[-1])
     events = [
         {"action": action, "column": columns[column], "alpha": float(alpha)}
         for action, column, alpha in path.events
@@ -52,7 +52,7 @@ def lasso_record(problem: Problem) -> Job[dict[str, Any]]:
         "features": [dataset.names[feature] for feature in sorted(path.features)],
         "cv_r2": path.cv_r2,
         "alpha": path.alpha,
-        "intercept": float(table.means[-1] - slopes @ table.means[:-1]),
+        "intercept": intercept,
         "coefficients": {n: b for n, b in zip(columns, slopes.tolist(), strict=True) if b},
         "events": events,
     }

@@ -93,6 +93,6 @@ class Result(_Outcome):
         return race_record(self._contest, self._honest if honest else None)
 
     def __repr__(self) -> str:
-        from featrace.view.terminal import Screen
+        from featrace.view.terminal import Terminal
 
-        return Screen(100, colour=False).race(self._contest, None)
+        return Terminal(100, colour=False).race(self._contest, None)

@@ -10,15 +10,16 @@ from time import monotonic
 from typing import TypeVar
 
 from featrace.api import simulate
-from featrace.api.inputs import Problem, default_folds, kept_names
+from featrace.api.inputs import Problem, kept_names
 from featrace.data import table as tables
 from featrace.data.dataset import Dataset
 from featrace.engine.rules import RULES
 from featrace.jobs import Job, finish
 from featrace.lab.contest import Contest, Terms, hold
 from featrace.lab.honest import Honest, honest_scores
+from featrace.lab.setup import default_folds
 from featrace.view import files, report
-from featrace.view.terminal import Screen
+from featrace.view.terminal import Terminal
 from featrace.view.vocabulary import rule_name
 from featrace.words import InputError, printable
 
@@ -38,7 +39,7 @@ def race(options: Namespace) -> None:
         print(files.as_json(record), end="")
     else:
         _say(report.notes(contest))
-        print(_screen().race(contest, honest))
+        print(_terminal().race(contest, honest))
 
 
 def subsets(options: Namespace) -> None:
@@ -47,7 +48,7 @@ def subsets(options: Namespace) -> None:
     record = _run("Scoring models", subsets_record(_problem(options)))
     _say(record["notes"])
     title = rule_name(RULES[options.rule])
-    print(files.as_json(record).rstrip() if options.json else _screen().subsets(record, title))
+    print(files.as_json(record).rstrip() if options.json else _terminal().subsets(record, title))
 
 
 def lasso(options: Namespace) -> None:
@@ -55,7 +56,7 @@ def lasso(options: Namespace) -> None:
 
     record = _run("Following the path", lasso_record(_problem(options)))
     _say(record["notes"])
-    print(files.as_json(record).rstrip() if options.json else _screen().lasso(record))
+    print(files.as_json(record).rstrip() if options.json else _terminal().lasso(record))
 
 
 def sample(options: Namespace) -> None:
@@ -153,6 +154,6 @@ def _say(notes: Iterable[str]) -> None:
         print(printable(note), file=sys.stderr)
 
 
-def _screen() -> Screen:
+def _terminal() -> Terminal:
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    return Screen(shutil.get_terminal_size((100, 24)).columns, colour=colour)
+    return Terminal(shutil.get_terminal_size((100, 24)).columns, colour=colour)

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+FEWEST_ROWS = 3
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
@@ -32,15 +34,35 @@ class Dataset:
         return tuple(len(self.levels[n]) - 1 if n in self.levels else 1 for n in self.names)
 
     @property
+    def precedence(self) -> list[int]:
+        """The features, coarsest first and then by name, which column order cannot change.
+
+        So where a fold lacks one of a region's cities, it is the region that predicts it.
+        """
+        keys = list(zip(self.widths, self.names, strict=True))
+        return sorted(range(len(keys)), key=keys.__getitem__)
+
+    @property
     def column_names(self) -> tuple[str, ...]:
-        """A name for each column of X: `feature`, or `feature=level`."""
+        """A different name for each column of X: `feature`, or `feature=level`."""
         columns: list[str] = []
+        taken = set(self.names)
         for name in self.names:
-            if name in self.levels:
-                columns += [f"{name}={level}" for level in self.levels[name][1:]]
-            else:
+            if name not in self.levels:
                 columns.append(name)
+            for level in self.levels.get(name, ())[1:]:
+                dummy = f"{name}={level}"
+                while dummy in taken:
+                    dummy += "′"
+                taken.add(dummy)
+                columns.append(dummy)
         return tuple(columns)
+
+    def cells(self, feature: int, rows: slice) -> NDArray[np.float64]:
+        """A feature's numbers or, for a text feature, the place of each row's level in `levels`."""
+        widths = self.widths
+        first = sum(widths[:feature])
+        return self.X[rows, first : first + widths[feature]] @ range(1, widths[feature] + 1)
 
     def __repr__(self) -> str:
         return f"<Dataset: {self.target!r} from {len(self.names)} features, {len(self.y)} rows>"

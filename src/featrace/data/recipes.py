@@ -87,7 +87,7 @@ STAND_IN = Recipe(
         Column("area", N_("square metres"), 170, 30, 1, 60),
         Column("beds", N_("bedrooms"), 3.5, 0.85, 1, 1, 7),
         Column("baths", N_("bathrooms"), 2.75, 0.9, 0.5, 1, 5),
-        Column("rooms", N_("rooms in all"), 3, 0.41, 1, 1, 5, plus=("beds", "baths")),
+        Column("rooms", N_("of every kind"), 3, 0.41, 1, 1, 5, plus=("beds", "baths")),
         Column("age", N_("years"), 40, 14, 1, 0),
         Column("lot", N_("square metres"), 700, 140, 10, 300),
         Column("garage", N_("parking places"), 1.4, 0.7, 1, 0, 3),
@@ -119,7 +119,7 @@ CROWD = STAND_IN._replace(
     story=N_("Each row is a house, with many useless facts about it. What predicts its value?"),
     features=(
         *STAND_IN.features[:3],
-        Column("rooms", N_("rooms in all"), 3, 0.6, 1, 1, 5, plus=("beds", "baths")),
+        Column("rooms", N_("of every kind"), 3, 0.6, 1, 1, 5, plus=("beds", "baths")),
         *STAND_IN.features[4:],
         Column("trees", N_("trees in the garden"), 5, 2, 1, 0),
         Column("school", N_("minutes to school"), 14, 4, 1, 1),

@@ -128,11 +128,11 @@ def score_every_model(
 def _cheapest_order(factors: Factors, bits: Mapping[int, int]) -> list[int]:
     """Kept and wide features first, while the models are few, if the order changes no score."""
     spans = factors.spans
-    features = list(range(len(spans)))
+    features = list(factors.precedence)
     order = sorted(features, key=lambda feature: (feature in bits, -len(spans[feature])))
     if order == features or factors.test is factors.train:
         return order
-    # Where features overlap on a fold's training rows, the leftmost must make its predictions.
+    # Where features overlap on a fold's training rows, precedence decides its predictions.
     apart = sum(_ranks(factors, span) for span in spans)
     together = _ranks(factors, range(spans[-1].stop))
     return order if (together == apart).all() else features

@@ -5,7 +5,7 @@ fit or a sum of squared errors comes out the same on either. Gram matrices would
 they square the condition number, which loses polynomial features.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -33,13 +33,24 @@ class Factors(NamedTuple):
     spans: Sequence[range]  # the columns of each feature
     grain: Floats  # (column,): the rounding error that a column may carry
     capacity: int  # the most columns that every fold's training rows can determine
+    # Of features that a fold's training rows cannot tell apart, the earlier here do the work.
+    precedence: Sequence[int]
+
+    def can_fit(self, features: Iterable[int]) -> bool:
+        return sum(len(self.spans[feature]) for feature in features) <= self.capacity
 
 
 class Reduction:
     """A table and its folds, as factors for cross-validation and for a fit to every row."""
 
     def __init__(
-        self, parts: Floats, y: Floats, shift: Floats, widths: Sequence[int], folds: Folds
+        self,
+        parts: Floats,
+        y: Floats,
+        shift: Floats,
+        widths: Sequence[int],
+        folds: Folds,
+        precedence: Sequence[int],
     ) -> None:
         count = len(folds.tests)
         if folds.trains is None:
@@ -72,17 +83,28 @@ class Reduction:
         else:
             weights = 1 / (count * spreads)
         spans = [range(*edges) for edges in pairwise(accumulate(widths, initial=0))]
-        self.cv = Factors(train, test, weights, spans, grain, capacity=min(self.training_rows) - 1)
+        capacity = min(self.training_rows) - 1
+        self.cv = Factors(train, test, weights, spans, grain, capacity, precedence)
 
     @cached_property
     def whole(self) -> Factors:
         """One fold that trains and tests on every row, so that its loss is RSS / TSS."""
         factor = triangle(self._centred / self.scales)[None]
         capacity = min(self.cv.capacity, self.rows - 2)  # leave a degree of freedom for the error
-        return self.cv._replace(train=factor, test=factor, weights=np.ones(1), capacity=capacity)
+        spans = self.cv.spans
+        return Factors(
+            factor, factor, np.ones(1), spans, self.cv.grain, capacity, range(len(spans))
+        )
+
+    def in_own_units(self, scaled: Floats) -> tuple[float, Floats]:
+        """The intercept and slopes, from the coefficients of the scaled columns."""
+        slopes = scaled * self.scales[-1] / self.scales[:-1]
+        return float(self.means[-1] - slopes @ self.means[:-1]), slopes
 
 
-def reduce(X: Floats, y: Floats, widths: Sequence[int], folds: Folds) -> Job[Reduction]:
+def reduce(
+    X: Floats, y: Floats, widths: Sequence[int], folds: Folds, precedence: Sequence[int] = ()
+) -> Job[Reduction]:
     """Factor the rows of each fold, a block at a time, without copying the table."""
     groups = list(folds.tests)
     if folds.trains is not None:
@@ -104,7 +126,7 @@ def reduce(X: Floats, y: Floats, widths: Sequence[int], folds: Folds) -> Job[Red
             factor = triangle(np.concatenate([part, block]) if start else block)
             part[: len(factor)] = factor
             yield done / total
-    return Reduction(parts, y, shift, widths, folds)
+    return Reduction(parts, y, shift, widths, folds, precedence or range(len(widths)))
 
 
 def triangle(rows: Floats) -> Floats:

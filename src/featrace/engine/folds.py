@@ -14,7 +14,7 @@ class Folds(NamedTuple):
     tests: Sequence[Ints]
     trains: Sequence[Ints] | None = None  # None: each fold trains on all the other folds
     pool_small: bool = True  # pool the predictions of small folds, rather than average their R²
-    shuffled: bool = False
+    shuffled: bool | None = False  # None for splits that a caller has made
 
     def training_rows(self, fold: int) -> Ints:
         if self.trains is not None:
@@ -40,4 +40,6 @@ def from_splits(splits: Sequence[tuple[Ints, Ints]], rows: int) -> Folds:
 
     tests = [test for _, test in splits]
     k_fold = covers_once(tests) and all(covers_once(split) for split in splits)
-    return Folds(tests, None if k_fold else [train for train, _ in splits], pool_small=False)
+    return Folds(
+        tests, None if k_fold else [train for train, _ in splits], pool_small=False, shuffled=None
+    )

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from featrace.engine.arrays import Flags, Floats
-from featrace.engine.model import FAINT, Sweep
+from featrace.engine.sweep import FAINT, Sweep
 from featrace.jobs import Job
 
 TIE = 1e-11  # knots that are closer than this share of the penalty are one knot

@@ -28,14 +28,13 @@ class Model:
 
     @classmethod
     def fit(cls, factors: Factors, features: Iterable[int] = ()) -> Model:
-        """Fit a model from the factors. Of dependent columns, the leftmost do the work."""
+        """Fit a model from the factors. Of dependent features, the first in precedence works."""
         features = frozenset(features)
         parts = [factors.train, factors.test, np.zeros_like(factors.train)]
         cells = np.ascontiguousarray(np.concatenate(parts, axis=1).transpose(0, 2, 1))
         sweep = Sweep(cells, np.zeros(cells.shape[:2], dtype=bool), factors.grain)
-        for feature in sorted(features):
-            for column in factors.spans[feature]:
-                sweep.turn(column, into=True)
+        for column in _columns(factors, features):
+            sweep.turn(column, into=True)
         return cls(factors, features, sweep)
 
     def flip(self, feature: int) -> Model:
@@ -76,6 +75,12 @@ class Model:
     def coefficients(self) -> Floats:
         """(fold, column), for the scaled columns; zero for a column that is out or dependent."""
         return np.where(self._sweep.active, self._sweep.links[:, -1], 0.0)[:, :-1]
+
+    @property
+    def is_ambiguous(self) -> bool:
+        """Whether precedence, and not least squares alone, decides some fold's predictions."""
+        idle = self._idle()
+        return bool(idle and self._sweep.ambiguous(self._varies)[idle].any())
 
     def dependencies(self) -> list[list[int]]:
         """Groups of the model's columns in which the last is a combination of the others."""
@@ -158,13 +163,19 @@ class Model:
     def _varies(self) -> Flags:
         """(fold, column): not constant on the training rows."""
         train = self.factors.train
-        varies: Flags = np.vecdot(train, train, axis=1) > np.square(self.factors.grain)
+        varies: Flags = np.einsum("frc,frc->fc", train, train) > np.square(self.factors.grain)
         return varies
 
     def _idle(self) -> list[int]:
         """The model's columns that add no rank in some fold."""
-        spans, active = self.factors.spans, self._sweep.active
-        columns = [column for feature in self.features for column in spans[feature]]
+        columns, active = _columns(self.factors, self.features), self._sweep.active
         if np.count_nonzero(active) == len(columns) * len(active):
             return []
-        return sorted(column for column in columns if not active[:, column].all())
+        return [column for column in columns if not active[:, column].all()]
+
+
+def _columns(factors: Factors, features: frozenset[int]) -> list[int]:
+    """The columns of these features, in order of precedence."""
+    return [
+        c for feature in factors.precedence if feature in features for c in factors.spans[feature]
+    ]

@@ -49,6 +49,7 @@ class Judge:
         self.rule, self.table, self.rows = rule, table, table.rows
         self.threshold = (rule.threshold or 0.0) if threshold is None else threshold
         self.factors: Factors = table.cv if rule is CV else table.whole
+        self.widths = np.array([len(span) for span in self.factors.spans])
 
     def values(self, losses: Floats, ranks: Floats) -> Floats:
         """The rule's figure for models with these losses and counts of independent columns."""

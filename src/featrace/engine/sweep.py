@@ -42,7 +42,7 @@ class Sweep:
         return real
 
     def ambiguous(self, varies: Flags) -> Flags:
-        """(column,): dependent on the others in some fold's training rows, but not in its test rows.
+        """(column,): dependent on others in a fold's training rows, but not in its test rows.
 
         Predictions then depend on which of those columns do the work. One that is constant in
         training, as an absent level is, has no rival, so `varies` leaves it out.

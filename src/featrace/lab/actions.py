@@ -197,7 +197,7 @@ def reading(scene: Scene, value: str) -> Session:
     elif key == "decimal":
         upload = upload._replace(decimal=choice or None)
     else:
-        upload = Upload(upload.name, upload.content, sheet=choice, shuffle=upload.shuffle)
+        upload = Upload(upload.name, upload.content, sheet=choice or None, shuffle=upload.shuffle)
     return scene.session._replace(upload=upload)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from featrace.data.dataset import Dataset
+from featrace.data.dataset import FEWEST_ROWS, Dataset
 from featrace.engine.arrays import Floats
 from featrace.engine.factors import Reduction, reduce
 from featrace.engine.folds import Folds
@@ -46,9 +46,7 @@ class Contest:
 
     def coefficients(self, features: frozenset[int]) -> tuple[float, Floats]:
         """Intercept and slope of each column, fitted to every row, in the table's own units."""
-        scales, means = self.table.scales, self.table.means
-        slopes = Model.fit(self.table.whole, features).coefficients[0] * scales[-1] / scales[:-1]
-        return float(means[-1] - slopes @ means[:-1]), slopes
+        return self.table.in_own_units(Model.fit(self.table.whole, features).coefficients[0])
 
     def fold_scores(self, features: frozenset[int]) -> Floats:
         """Each fold's R². Where predictions are pooled, their mean is the pooled R²."""
@@ -73,10 +71,10 @@ def appoint(dataset: Dataset, folds: Folds, terms: Terms) -> Job[tuple[Judge, fr
     check_threshold(terms.rule, terms.threshold)
     keep = frozenset(map(dataset.names.index, terms.keep))
     _check_folds(dataset, folds)
-    table = yield from reduce(dataset.X, dataset.y, dataset.widths, folds)
+    table = yield from reduce(dataset.X, dataset.y, dataset.widths, folds, dataset.precedence)
     _check_table(dataset, table)
     judge = Judge(RULES[terms.rule], table, terms.threshold)
-    if sum(len(judge.factors.spans[feature]) for feature in keep) > judge.factors.capacity:
+    if not judge.factors.can_fit(keep):
         raise InputError(_("There are too few rows to fit the features that are forced in."))
     return judge, keep
 
@@ -96,8 +94,8 @@ def check_threshold(rule: str, threshold: float | None) -> None:
 
 
 def check_fold_count(count: int, rows: int) -> None:
-    if rows < 4:
-        raise InputError(_("A race needs at least 4 complete rows; there are {rows}.", rows=rows))
+    if rows < FEWEST_ROWS:
+        raise InputError(_("The table has too few rows to race ({count}). Add more.", count=rows))
     if not 2 <= count <= rows:
         raise InputError(_("With {rows} rows, there can be 2 to {rows} folds.", rows=rows))
 

@@ -5,7 +5,7 @@ from time import perf_counter
 from featrace.lab import link
 from featrace.lab.actions import ACTIONS
 from featrace.lab.scene import Scene, gather
-from featrace.lab.session import Practice, Session, Upload
+from featrace.lab.session import Session, Upload
 from featrace.lab.state import State
 from featrace.lab.workbench import Workbench
 from featrace.words import InputError
@@ -31,27 +31,21 @@ class Controller:
     def open(self, fragment: str) -> None:
         before = self.scene.session
         state, refused = link.read(fragment, embed=before.embed)
-        tally = Practice(right=before.practice.right, asked=before.practice.asked)
-        self._enter(
-            Session(
-                state,
-                before.embed,
-                refused=tuple(refused),
-                practice=tally,
-                upload=before.upload,
-                own=before.own,
-            )
-        )
+        fresh = Session(state, before.embed, refused=tuple(refused))
+        self._enter(fresh._replace(upload=before.upload, own=before.own))
 
     def do(self, action: str, value: str = "") -> None:
-        session = self.scene.session._replace(refused=(), complaint="")
+        session = self.scene.session.without_notes()
         self._enter(ACTIONS[action](self.scene._replace(session=session), value))
 
     def load(self, upload: Upload | InputError) -> None:
         """Take a user's file, or the reason why it was refused unread."""
-        session = self.scene.session._replace(refused=(), complaint="")
+        session = self.scene.session.without_notes()
+        session = session._replace(
+            state=session.state._replace(tab="data", sheet=None), running=False
+        )
         if isinstance(upload, InputError):
-            self._enter(session._replace(complaint=str(upload)))
+            self._enter(session._replace(file_complaint=str(upload)))
         else:
             self._enter(session._replace(upload=upload))
 

@@ -41,7 +41,10 @@ def read(content: bytes | str, decimal: str | None, sheet: str | None) -> Job[Ta
 
 def choose(upload: Upload, table: Table) -> Job[Draft]:
     yield 0.5
-    target = upload.target or suggest_target(table)
+    try:
+        target = upload.target or suggest_target(table)
+    except InputError as error:  # the preview still shows why, and offers the other sheets
+        return Draft(upload, table, table.names[-1], error.with_traceback(None))
     uses = {name: use for name, use in upload.uses.items() if name != target}
     choices = Choices(
         target,

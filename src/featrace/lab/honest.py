@@ -10,9 +10,9 @@ from featrace.engine.folds import Folds, blocks
 from featrace.engine.model import Model
 from featrace.jobs import Job, portion
 from featrace.lab.contest import Contest, hold
+from featrace.lab.setup import FOLDS
 from featrace.words import InputError
 
-INNER_FOLDS = 5
 _fresh: dict[Population, Reduction] = {}  # the latest, which every seed shares
 
 
@@ -40,7 +40,7 @@ def _fresh_rows(population: Population) -> Job[Reduction]:
     if population not in _fresh:
         rows = draw(population, FRESH_SEED, FRESH_ROWS)
         yield 0.5
-        reducing = reduce(rows.X, rows.y, rows.widths, blocks(FRESH_ROWS, INNER_FOLDS))
+        reducing = reduce(rows.X, rows.y, rows.widths, blocks(FRESH_ROWS, FOLDS))
         reduced = yield from portion(reducing, 0.5, 1)
         _fresh.clear()
         _fresh[population] = reduced
@@ -65,6 +65,8 @@ def _nested(contest: Contest) -> Job[Honest]:
     for fold in range(count):
         racing = hold(contest.dataset, _inner_folds(contest.folds, fold), contest.terms, methods)
         inner = (yield from portion(racing, fold / count, (fold + 1) / count)).race
+        if not inner.finals:  # with fewer rows, the only method could not start
+            return Honest({}, None)
         for name, look in inner.finals.items():
             if look.features not in errors:
                 errors[look.features] = Model.fit(outer, look.features).errors * outer.weights
@@ -75,6 +77,10 @@ def _nested(contest: Contest) -> Job[Honest]:
 
 
 def _inner_folds(outer: Folds, fold: int) -> Folds:
+    """Folds of one outer fold's training rows, of the same kind as far as that is known."""
+    if outer.shuffled is None and outer.trains is None and 2 < len(outer.tests) <= 20:
+        # The caller's other folds, which keep whatever groups or strata they were made with.
+        return outer._replace(tests=[*outer.tests[:fold], *outer.tests[fold + 1 :]])
     rows = outer.training_rows(fold)
-    inner = blocks(len(rows), min(INNER_FOLDS, len(rows)), shuffle=outer.shuffled)
+    inner = blocks(len(rows), min(FOLDS, len(rows)), shuffle=outer.shuffled is not False)
     return inner._replace(tests=[rows[test] for test in inner.tests])

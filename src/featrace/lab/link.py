@@ -72,7 +72,7 @@ OPTIONS = {
         Option("noise", _between(*LIMITS["noise"], float), _decimal),
         Option("folds", _between(*LIMITS["folds"])),
         Option("rule", _one_of(RULES)),
-        Option("threshold", _between(0, 1, float), _decimal),
+        Option("threshold", _between(*LIMITS["threshold"], float), _decimal),
         Option("chip", _chip, lambda chip: f"{chip.method}.{chip.feature + 1}"),
         _switch("chart"),
         Option("samples", lambda text: int(_one_of(("0", "100", "1000"))(text))),
@@ -125,13 +125,7 @@ def change(state: State, key: str, text: str, *, simulated: bool = True) -> Stat
     try:
         value = OPTIONS[key].read(text)
     except ValueError:
-        if key in LIMITS:
-            low, high = LIMITS[key]
-            kind = _("a number") if key == "noise" else _("a whole number")
-            raise InputError(
-                _("That must be {kind} from {low} to {high}.", kind=kind, low=low, high=high)
-            ) from None
-        raise InputError(_("The threshold must be from 0 to 1.")) from None
+        raise InputError(_limit_of(key)) from None
     recipe = RECIPES[state.data]
     own = {"rows": recipe.rows, "features": recipe.width, "threshold": RULES[state.rule].threshold}
     fields: dict[str, Any] = {key: None if key in own and value == own[key] else value}
@@ -148,6 +142,14 @@ def change(state: State, key: str, text: str, *, simulated: bool = True) -> Stat
             )
         )
     return state
+
+
+def _limit_of(key: str) -> str:
+    if key not in LIMITS:
+        return _("That is not one of the choices.")
+    low, high = LIMITS[key]
+    kind = _("a number") if key in ("noise", "threshold") else _("a whole number")
+    return _("That must be {kind} from {low} to {high}.", kind=kind, low=low, high=high)
 
 
 def folds_fit(state: State) -> bool:

@@ -50,7 +50,7 @@ def too_many_models(features: int, rule: str) -> InputError:
 def value_of(judge: Judge, features: frozenset[int]) -> float | None:
     """The rule's figure for one model, or None where it has none."""
     factors = judge.factors
-    if sum(len(factors.spans[feature]) for feature in features) > factors.capacity:
+    if not factors.can_fit(features):
         return None
     model = Model.fit(factors, features)
     loss = factors.weights @ model.errors

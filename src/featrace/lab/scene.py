@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from featrace.engine.search import Look
 from featrace.lab.contest import Contest, Terms
@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     from featrace.lab.draft import Draft
     from featrace.lab.many import Survey
 
-T = TypeVar("T")
-
 
 class Scene(NamedTuple):
     """A result is None while it is being worked out, or if the screen does not show it."""
@@ -30,7 +28,7 @@ class Scene(NamedTuple):
     failure: InputError | None = None  # why there is no race
     honest: Honest | None = None
     survey: Survey | InputError | None = None
-    lasso: Lasso | None = None
+    lasso: Lasso | InputError | None = None
     atlas: Atlas | InputError | None = None
     draft: Draft | InputError | None = None
 
@@ -66,7 +64,10 @@ def gather(session: Session, bench: Workbench) -> Scene:
     state, contest = session.state, scene.contest
     at_finish = state.tab == "race" and scene.finished and not session.embed
     if contest and (state.sheet == "key" or at_finish):
-        scene = scene._replace(honest=_sound(bench.ask(honest_scores, contest)))
+        honest = bench.ask(honest_scores, contest)
+        scene = scene._replace(
+            honest=Honest({}, None) if isinstance(honest, InputError) else honest
+        )
     if state.sheet is None and state.tab in _TAB_NEEDS:
         scene = _TAB_NEEDS[state.tab](scene, bench)
     bench.stop_asking()
@@ -104,7 +105,7 @@ def _with_models(scene: Scene, bench: Workbench) -> Scene:
         return scene
     path = bench.ask(lasso, scene.contest.table, scene.contest.race.keep)
     atlas = None if scene.session.halted else bench.ask(chart_models, scene.contest)
-    return scene._replace(lasso=_sound(path), atlas=atlas)
+    return scene._replace(lasso=path, atlas=atlas)
 
 
 def _with_draft(scene: Scene, bench: Workbench) -> Scene:
@@ -120,7 +121,3 @@ def _with_draft(scene: Scene, bench: Workbench) -> Scene:
 
 
 _TAB_NEEDS = {"many": _with_survey, "models": _with_models, "data": _with_draft}
-
-
-def _sound(result: T | InputError | None) -> T | None:
-    return None if isinstance(result, InputError) else result

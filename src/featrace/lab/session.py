@@ -44,10 +44,14 @@ class Session(NamedTuple):
     embed: bool = False
     running: bool = False
     refused: tuple[str, ...] = ()  # keys of the link whose values could not be used
-    complaint: str = ""  # about the last setting or file
+    complaint: str = ""  # about the last setting
+    file_complaint: str = ""
     practice: Practice = Practice()
     pointed: int | None = None  # the model picked out under All models
     halted: bool = False  # the search of all models was cancelled
     upload: Upload | None = None
     own: OwnTable | None = None
     racing_own: bool = False
+
+    def without_notes(self) -> "Session":
+        return self._replace(refused=(), complaint="", file_complaint="")

@@ -4,11 +4,18 @@ from typing import NamedTuple
 
 from featrace.data.dataset import Dataset
 from featrace.data.samples import Population, draw
-from featrace.engine.folds import blocks
+from featrace.engine.folds import Folds, blocks
 from featrace.jobs import Job
 from featrace.lab.contest import Contest, Terms, check_fold_count, hold
 
-LIMITS = {"rows": (50, 5000), "features": (8, 30), "noise": (0, 5), "folds": (2, 20)}
+FOLDS = 5
+LIMITS = {
+    "rows": (50, 5000),
+    "features": (8, 30),
+    "noise": (0, 5),
+    "folds": (2, 20),
+    "threshold": (0, 1),
+}
 
 
 class Setup(NamedTuple):
@@ -26,5 +33,12 @@ def race_sample(setup: Setup, seed: int) -> Job[Contest]:
 
 
 def race_table(dataset: Dataset, folds: int, shuffle: bool, terms: Terms) -> Job[Contest]:
-    check_fold_count(folds, len(dataset.y))
-    return (yield from hold(dataset, blocks(len(dataset.y), folds, shuffle=shuffle), terms))
+    count = None if folds == FOLDS else folds
+    return (yield from hold(dataset, default_folds(dataset, count, shuffle), terms))
+
+
+def default_folds(dataset: Dataset, count: int | None, shuffle: bool) -> Folds:
+    rows = len(dataset.y)
+    count = min(FOLDS, rows) if count is None else count
+    check_fold_count(count, rows)
+    return blocks(rows, count, shuffle=shuffle)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from featrace.data.recipes import RECIPES
 from featrace.data.samples import Population
 from featrace.lab.contest import Terms
-from featrace.lab.setup import Setup
+from featrace.lab.setup import FOLDS, Setup
 
 TABS = ("race", "many", "models", "data", "lesson")
 EMBED_DATA = ("few", "most", "stand-in", "pair")
@@ -26,7 +26,7 @@ class State(NamedTuple):
     rows: int | None = None  # None: the data set's own
     features: int | None = None
     noise: float = 1.0
-    folds: int = 5
+    folds: int = FOLDS
     rule: str = "cv"
     threshold: float | None = None  # None: the rule's own
     chip: Chip | None = None  # whose details are open

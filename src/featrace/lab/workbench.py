@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from time import perf_counter
+from traceback import print_exception
 from typing import Any, TypeVar
 
 from featrace.jobs import Job
@@ -60,6 +61,9 @@ class Workbench:
             result = error.with_traceback(None)  # its frames may hold a whole table
         except MemoryError:
             result = InputError(_("This is too large for the memory of this device."))
+        except Exception as error:  # a fault of ours must not leave a progress bar for ever
+            print_exception(error)
+            result = InputError(_("Something went wrong here: {error}", error=repr(error)))
         else:
             return False
         self._done[function] = (self._wanted, result)

@@ -24,10 +24,12 @@ class App:
     def __init__(self) -> None:
         self.controller = Controller(embed=window.featrace.embed)
         self.screen, self._address = Screen(), Address()
+        self.lesson_place = 0.0  # how far down the reader was when they followed a link
         self._loaded = {"en"}  # bundles; English needs none
         self._language = "en"
         self._timer: asyncio.TimerHandle | None = None
         self._working = self._fetching = False
+        self._wanted_file: object = None
         self._tasks: set[asyncio.Task[None]] = set()
 
     def do(self, action: str, value: str = "") -> None:
@@ -64,20 +66,23 @@ class App:
 
     async def take(self, name: str, source: Any) -> None:
         """Read a chosen or dropped File, or pasted text."""
+        self._wanted_file = mine = object()
+        before = self.controller.scene.session.upload
         await self._load("tables")
         from featrace.data.table import PAGE_LIMITS, check_size
 
-        self.controller.do("show", "tab:data")
+        upload: Upload | words.InputError
         try:
             check_size(len(source) if isinstance(source, str) else source.size, PAGE_LIMITS)
-            content = source if isinstance(source, str) else await _bytes_of(source)
-        except words.InputError as refusal:
-            self.controller.load(refusal)
-        else:
-            if content[:2] == b"PK":  # a zip file, as an xlsx is
+            upload = Upload(name, source if isinstance(source, str) else await _bytes_of(source))
+            if upload.content[:2] == b"PK":  # a zip file, as an xlsx is
                 await self._load("sheets")
-            self.controller.load(Upload(name, content))
-        self.refresh()
+        except words.InputError as refusal:
+            upload = refusal
+        # While this one was loading, the user may have chosen another.
+        if self._wanted_file is mine and self.controller.scene.session.upload is before:
+            self.controller.load(upload)
+            self.refresh()
 
     def _missing(self) -> list[str]:
         state = self.controller.scene.state

@@ -65,12 +65,16 @@ def _operate(app: App, control: Any) -> None:
         focus("do-print-" if after.sheet else "open-share")
     elif action == "race-table":
         focus("next")
+    elif after.tab == "lesson" != before.tab:
+        window.scrollTo(0, app.lesson_place)
 
 
 def _click(app: App, event: Any) -> None:
     control = event.target.closest("button[data-action]")
     if not is_none(control):
         _operate(app, control)
+    elif not is_none(event.target.closest("#lesson a")):
+        app.lesson_place = window.scrollY
     elif not is_none(event.target.closest("#open-share")):
         document.getElementById("copied").hidden = True  # it may be of an earlier state
 
@@ -93,6 +97,8 @@ def _key(app: App, event: Any) -> None:
     if name == "atlas" and key in _ARROWS:
         event.preventDefault()
         app.do("walk", "{},{}".format(*_ARROWS[key]))
+    elif key == "Escape" and not is_none(event.target.closest("#details")):
+        _operate(app, document.getElementById("do-close"))
     elif name.startswith("tab-") and key in ("ArrowLeft", "ArrowRight", "Home", "End"):
         event.preventDefault()
         here = TABS.index(name.removeprefix("tab-"))
@@ -111,7 +117,7 @@ def _point(app: App, event: Any) -> None:
 def _follow_link(app: App, event: Any) -> None:
     app.controller.open(window.location.hash)
     app.refresh()
-    window.scrollTo(0, 0)
+    window.scrollTo(0, app.lesson_place if app.controller.scene.state.tab == "lesson" else 0)
     if not document.activeElement.checkVisibility() or document.activeElement == document.body:
         focus(f"tab-{app.controller.scene.state.tab}", preventScroll=True)
 

@@ -52,7 +52,10 @@ class Screen:
             elif before is not _UNKNOWN or element.innerHTML != content:
                 element.innerHTML = str(content)
         for key, value in slot.attributes.items():
-            if before.attributes.get(key) == value:
+            # A menu forgets its value when its options are replaced.
+            if before.attributes.get(key) == value and (
+                key != "value" or content == before.content
+            ):
                 continue
             if key in _PROPERTIES:
                 setattr(element, key, value)

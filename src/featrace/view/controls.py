@@ -6,6 +6,7 @@ from htpy import Node
 from featrace.data.recipes import RECIPES
 from featrace.lab.actions import OWN
 from featrace.lab.scene import Scene
+from featrace.lab.setup import FOLDS
 from featrace.lab.state import EMBED_DATA
 from featrace.view.numbers import plain
 from featrace.view.slots import Filler, Slot, Slots, either, flag, html
@@ -72,7 +73,12 @@ def caption(scene: Scene) -> str:
     else:
         origin = _("sample {seed}", seed=scene.state.seed)
     target, rule = _("Target: {name}", name=dataset.target), demand(scene.contest.judge)
-    whole = " · ".join([target, *size, origin, rule])
+    if scene.state.noise != 1 and not scene.session.racing_own:
+        size.append(_("noise × {times}", times=plain(scene.state.noise)))
+    if len(scene.contest.folds.tests) != FOLDS:
+        size.append(_("{n} folds", n=len(scene.contest.folds.tests)))
+    one_sample = scene.state.tab != "many" or scene.state.sheet
+    whole = " · ".join([target, *size, *([origin] if one_sample else []), rule])
     if not scene.session.embed:
         return whole
     short = _("a place costs {threshold}", threshold=plain(scene.contest.judge.threshold))

@@ -7,9 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-import numpy as np
-
 from featrace.data.dataset import Dataset
+from featrace.engine.model import Model
 from featrace.lab.contest import Contest
 from featrace.lab.honest import Honest
 from featrace.view.report import coefficient_rows, race_record
@@ -46,16 +45,34 @@ with open({file!r}, encoding="utf-8-sig", newline="") as file:
 table = dict(zip(names, np.array(rows).T))
 y = table[names[-1]].astype(float)
 folds = {folds}
-
+{helper}
 for method, features in MODELS.items():
     columns = []
     for name in features:
         columns += [table[name] == level for level in LEVELS.get(name, [])] or [table[name]]
     X = np.array([column.astype(float) for column in columns or [0 * y]]).T
     # Scaled, and with a small tolerance, so that units cannot change the fit.
-    fit = make_pipeline(StandardScaler(), LinearRegression(tol=1e-12))
+    fit = make_pipeline(StandardScaler(), {step}LinearRegression(tol=1e-12))
     model = fit if features else DummyRegressor()
     print(method, {score})
+'''
+
+
+_EARLIEST = '''
+
+class Earliest(StandardScaler):
+    """Some folds cannot tell some columns apart. As in the race, the earliest of them are used."""
+
+    def fit(self, X, y=None):
+        self.kept_ = []
+        for column in range(X.shape[1]):
+            if np.linalg.matrix_rank(X[:, [*self.kept_, column]], tol=1e-9) > len(self.kept_):
+                self.kept_.append(column)
+        return self
+
+    def transform(self, X):
+        return X[:, self.kept_]
+
 '''
 
 
@@ -87,16 +104,12 @@ def rows_csv(dataset: Dataset) -> Iterator[str]:
     """The exact rows that were raced, the target last, a block at a time."""
     yield _csv([map(cell, (*dataset.names, dataset.target))])
     for start in range(0, len(dataset.y), BLOCK_ROWS):
-        X, columns, first = dataset.X[start : start + BLOCK_ROWS], [], 0
-        for name, width in zip(dataset.names, dataset.widths, strict=True):
-            if name in dataset.levels:
-                labels = [cell(level) for level in dataset.levels[name]]
-                codes = X[:, first : first + width] @ np.arange(1, width + 1)
-                columns.append([labels[code] for code in codes.astype(int).tolist()])
-            else:
-                columns.append(_digits(X[:, first].tolist()))
-            first += width
-        columns.append(_digits(dataset.y[start : start + BLOCK_ROWS].tolist()))
+        rows, columns = slice(start, start + BLOCK_ROWS), []
+        for feature, name in enumerate(dataset.names):
+            cells = dataset.cells(feature, rows).tolist()
+            labels = [cell(level) for level in dataset.levels.get(name, ())]
+            columns.append([labels[int(place)] for place in cells] if labels else _digits(cells))
+        columns.append(_digits(dataset.y[rows].tolist()))
         yield _csv(zip(*columns, strict=True))
 
 
@@ -115,8 +128,11 @@ def result_csv(contest: Contest, record: dict[str, Any]) -> str:
 def script(contest: Contest) -> str:
     """Names enter the code only through repr, so they stay text."""
     dataset, count = contest.dataset, len(contest.folds.tests)
+    cv, finals = contest.table.cv, contest.race.finals.values()
+    ambiguous = any(Model.fit(cv, look.features).is_ambiguous for look in finals)
+    order = cv.precedence if ambiguous else range(len(dataset.names))
     models = "".join(
-        f"    {method!r}: {[cell(name) for name in contest.named(look.features)]!r},"
+        f"    {method!r}: {[cell(dataset.names[f]) for f in order if f in look.features]!r},"
         f"  # CV R² {look.cv_r2:.6f}\n"
         for method, look in contest.race.finals.items()
     )
@@ -127,7 +143,15 @@ def script(contest: Contest) -> str:
     else:
         score = 'cross_val_score(model, X, y, cv=folds, scoring="r2").mean()'
     folds = f"KFold({count}{shuffle})"
-    return _SCRIPT.format(file=ROWS_FILE, models=models, levels=levels, folds=folds, score=score)
+    return _SCRIPT.format(
+        file=ROWS_FILE,
+        models=models,
+        levels=levels,
+        folds=folds,
+        score=score,
+        helper=_EARLIEST * ambiguous,
+        step="Earliest(), " * ambiguous,
+    )
 
 
 def _digits(numbers: list[float]) -> list[str]:

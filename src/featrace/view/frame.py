@@ -115,7 +115,7 @@ def _lab(scene: Scene, fill: Filler) -> Node:
 def _common_slots(scene: Scene) -> Slots:
     session, state = scene.session, scene.state
     keys = ", ".join(session.refused[:3]) + ("…" if session.refused[3:] else "")
-    note = _("This link has a bad {keys}, so the default is used.", keys=keys)
+    note = _("Bad value in the link ({keys}), so the default is used.", keys=keys)
     page: Attributes = {
         "data-tab": "sheet" if state.sheet else state.tab,
         "data-predict": state.predict,

@@ -104,7 +104,7 @@ def slots(scene: Scene) -> Slots:
         "set-rule": Slot(None, {"value": state.rule}),
         "set-threshold": Slot(None, shown | limits),
         "set-lang": Slot(None, {"value": state.lang}),
-        "settings-complaint": Slot(scene.session.complaint if state.tab != "data" else ""),
+        "settings-complaint": Slot(scene.session.complaint),
         "copy-link": Slot(_("Copy link")),
         "copy-embed": Slot(_("Copy embed code")),
         "share-note": Slot(note),

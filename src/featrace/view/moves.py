@@ -1,11 +1,11 @@
 """Sentences about one look: why a method moves as it does, or why it stops."""
 
 from featrace.engine.rules import CV, EQUAL, P_VALUE
-from featrace.engine.search import METHODS, Look
+from featrace.engine.search import METHODS, STEPWISE, Look
 from featrace.lab.contest import Contest
 from featrace.view import numbers
 from featrace.view.numbers import chip_numbers, plain
-from featrace.view.vocabulary import method_name, quoted, rule_name
+from featrace.view.vocabulary import method_name, move_name, quoted, rule_name
 from featrace.words import _
 
 
@@ -38,7 +38,7 @@ def stop_reason(contest: Contest, method: str, look: Look) -> tuple[str, str]:
     adds, removes = METHODS[method].may_add, METHODS[method].may_remove
     if (look.legal & look.judgement.passes).any():
         reason = _("it would only go back to a model it has held")
-    elif adds and not look.determined.all():
+    elif adds and not look.determined.all() and set(look.legal.nonzero()[0]) <= look.features:
         reason = _("too few rows to add more")
     elif not look.legal.any():
         reason = _("nothing left to add") if adds else _("nothing left to remove")
@@ -121,8 +121,17 @@ def why(contest: Contest, method: str, look: Look) -> str:
         "rule": rule_name(contest.rule),
     }
     removing = look.move in look.features
+    if contest.rule is CV and method == STEPWISE.name:
+        return _(
+            "{method} will {move}, which has the widest margin: {margin}.",
+            method=who,
+            move=move_name(contest, look.features, look.move),
+            margin=_margin(contest, shown[look.move], "+" if removing else "−"),
+        )
     if contest.rule is CV and removing:
-        return _("{method} removes {name}: {x} is the smallest cost, and not over {t}.", **fields)
+        return _(
+            "{method} removes {name}: {x} is the highest number, and not under −{t}.", **fields
+        )
     if contest.rule is CV:
         return _("{method} adds {name}: {x} is the largest gain, and over {t}.", **fields)
     if contest.rule is P_VALUE and removing:

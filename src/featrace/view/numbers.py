@@ -11,13 +11,11 @@ MOST_DIGITS = 11
 def fixed(number: float, digits: int = 3) -> str:
     if abs(number) >= 1e6:
         return f"{number:.2e}".replace("e+0", "e").replace("e+", "e").replace("-", "−")
-    return f"{number:.{digits}f}".replace("-", "−")
+    return f"{number:z.{digits}f}".replace("-", "−")
 
 
 def signed(number: float, digits: int = 4) -> str:
-    if abs(number) < 1e-13:
-        return fixed(0, digits)
-    return ("+" if number > 0 else "") + fixed(number, digits)
+    return ("+" if round(number, digits) > 0 else "") + fixed(number, digits)
 
 
 def plain(number: float, digits: int = 10) -> str:

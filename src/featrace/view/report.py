@@ -2,20 +2,18 @@
 
 from typing import Any
 
-import numpy as np
-
 from featrace.data.dataset import Dataset
 from featrace.engine.folds import Folds
-from featrace.engine.model import Model
 from featrace.engine.rules import P_VALUE, Judge
 from featrace.engine.search import Look
 from featrace.lab.contest import Contest
 from featrace.lab.honest import Honest
+from featrace.lab.relations import relations
 from featrace.view import moves
+from featrace.view.numbers import plain
 from featrace.view.vocabulary import listed, p_value_warning, quoted
 from featrace.words import _, ngettext
 
-NEARLY_PERFECT = 1e-12  # of the target's variance
 INTERCEPT = "(intercept)"
 
 
@@ -96,6 +94,13 @@ def coefficient_rows(contest: Contest) -> list[tuple[str, list[float | None]]]:
     return rows
 
 
+def coefficient_table(contest: Contest) -> list[list[str]]:
+    return [
+        [term, *("–" if slope is None else plain(slope, 6) for slope in slopes)]
+        for term, slopes in coefficient_rows(contest)
+    ]
+
+
 def notes(contest: Contest) -> list[str]:
     return input_notes(contest.dataset, contest.folds, contest.judge)
 
@@ -139,16 +144,10 @@ def preparation_notes(dataset: Dataset) -> list[str]:
 
 def _exact_relations(dataset: Dataset, judge: Judge) -> list[str]:
     """Notes that name dependent columns, and the columns that give the target away."""
-    whole, names = judge.table.whole, [quoted(name) for name in dataset.column_names]
-    if len(names) > whole.capacity:  # so wide that anything is a combination of the rest
-        alone = np.abs(whole.train[0, :, -1] @ whole.train[0, :, :-1])
-        found, giveaways = [], np.flatnonzero(alone > 1 - NEARLY_PERFECT)
-    else:
-        full = Model.fit(whole, range(len(dataset.names)))
-        found = [_dependency([names[c] for c in group]) for group in full.dependencies()]
-        perfect = full.errors[0] < NEARLY_PERFECT
-        giveaways = np.flatnonzero(perfect & (np.abs(full.coefficients[0]) > 1e-6))
-    if len(giveaways):
+    names = [quoted(name) for name in dataset.column_names]
+    dependencies, giveaways = relations(judge.table)
+    found = [_dependency([names[column] for column in group]) for group in dependencies]
+    if giveaways:
         found.append(
             _(
                 "The target is fitted perfectly by {names}: check that it is not given away.",

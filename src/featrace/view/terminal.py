@@ -9,14 +9,14 @@ from featrace.lab.contest import Contest
 from featrace.lab.honest import Honest
 from featrace.view import moves, verdict
 from featrace.view.numbers import fixed, plain
-from featrace.view.report import coefficient_rows
+from featrace.view.report import coefficient_table
 from featrace.view.vocabulary import demand, method_name
 from featrace.words import _, ngettext, printable
 
 _COLOURS = {"forward": "1;34", "backward": "1;31", "stepwise": "1;32", "bold": "1", "dim": "2"}
 
 
-class Screen:
+class Terminal:
     def __init__(self, width: int, *, colour: bool) -> None:
         self.width, self.colour = max(width, 40), colour
 
@@ -102,37 +102,34 @@ class Screen:
         return f"{self.paragraph(heading)}\n\n{body}"
 
     def _paths(self, contest: Contest) -> str:
-        rows = []
+        """A path runs on in one paragraph, unless the names are long: then a move has a line."""
+        long = any(len(name) > 16 or " " in name for name in contest.dataset.names)
+        rows, styles = [], []
         for method, looks in contest.race.tracks.items():
-            stages = (
-                [" ".join(s).strip() for s in moves.path(contest, method, len(looks))]
-                if looks
-                else []
-            )
-            rows.append([method_name(method), " → ".join(stages) or moves.cannot_start(contest)])
-        return self.table([_("Method"), _("Path")], rows, [*contest.race.tracks])
+            stages = moves.path(contest, method, len(looks)) if looks else []
+            lines = [" ".join(stage).strip() for stage in stages] or [moves.cannot_start(contest)]
+            for place, line in enumerate(lines if long else [" → ".join(lines)]):
+                rows.append(["" if place else method_name(method), line])
+                styles.append(method)
+        return self.table([_("Method"), _("Path")], rows, styles)
 
     def _standings(self, contest: Contest, honest: Honest | None) -> str:
-        scores = honest.scores if honest else {}
-        title = _("Nested CV R²") if contest.truth is None else _("R² on new rows")
-        rows = [
-            [
-                method_name(method) + " ★" * (method == contest.race.verdict.winner),
-                fixed(look.cv_r2, 4),
-                fixed(scores[method], 4) if method in scores else "–",
-                str(look.models_scored),
-                f"{len(look.features)} · {', '.join(contest.named(look.features))}".strip(" ·"),
-            ]
-            for method, look in contest.race.finals.items()
-        ]
-        titles = [_("Method"), _("CV R²"), title, _("Models scored"), _("Features")]
+        titles = [_("Method"), _("CV R²"), _("Models scored"), _("Features")]
+        if honest:
+            titles.insert(2, _("Nested CV R²") if contest.truth is None else _("R² on new rows"))
+        rows = []
+        for method, look in contest.race.finals.items():
+            name = method_name(method) + " ★" * (method == contest.race.verdict.winner)
+            features = f"{len(look.features)} · {', '.join(contest.named(look.features))}"
+            rows.append([name, fixed(look.cv_r2, 4), str(look.models_scored), features.strip(" ·")])
+            if honest:
+                rows[-1].insert(
+                    2, fixed(honest.scores[method], 4) if method in honest.scores else "–"
+                )
         return self.table(titles, rows, [*contest.race.finals])
 
     def _coefficients(self, contest: Contest) -> str:
-        rows = [
-            [term, *("–" if slope is None else plain(slope, 6) for slope in slopes)]
-            for term, slopes in coefficient_rows(contest)
-        ]
+        rows = coefficient_table(contest)
         return self.table([_("Coefficient"), *map(method_name, contest.race.finals)], rows)
 
 

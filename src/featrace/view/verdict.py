@@ -1,6 +1,7 @@
 """Sentences about the finish: who won, what decided it, and why the methods disagree."""
 
 from featrace.engine.race import TIE_BAND
+from featrace.engine.rules import EQUAL
 from featrace.engine.search import Look
 from featrace.lab.contest import Contest
 from featrace.view.numbers import chip_number, fixed
@@ -55,49 +56,63 @@ def disagreement(contest: Contest) -> str:
     first, *others = finals
     rivals = [name for name in others if finals[name].features != finals[first].features]
     if not rivals:
-        return _("All end on the same features.") if others else ""
-    rival = rivals[0]
-    mine, theirs = finals[first], finals[rival]
-    regrets = [f for f in mine.features - theirs.features if mine.judgement.passes[f]]
-    if regrets:
+        reason = _("All end on the same features.") if others else ""
+    else:
+        reason = _difference(contest, first, rivals[0])
+    if contest.truth == frozenset() and any(look.features for look in finals.values()):
+        return reason + " " + _("But no feature here is real, so every pick is chance.")
+    return reason
+
+
+def _difference(contest: Contest, method: str, rival: str) -> str:
+    mine, theirs = contest.race.finals[method], contest.race.finals[rival]
+    if abs(mine.cv_r2 - theirs.cv_r2) < EQUAL:
+        return _(
+            "{methods} end on the same fit: the features that differ follow from each other.",
+            methods=_methods((method, rival)),
+        )
+    if regrets := [f for f in mine.features - theirs.features if mine.judgement.passes[f]]:
         feature = max(regrets, key=lambda f: mine.judgement.margins[f])
         return _(
-            "{method} took {name} early and cannot give it back, though its chip now shows "
-            "only {x}.",
-            method=method_name(first),
+            "{method} took {name} early and cannot give it back, though at {x} the rule would "
+            "now remove it.",
+            method=method_name(method),
             name=quoted(contest.dataset.names[feature]),
             x=_shown(contest, mine, feature),
         )
     if theirs.features - mine.features:
-        return _left_out(contest, first, rival)
-    return _left_out(contest, rival, first)
+        return _left_out(contest, method, rival)
+    return _left_out(contest, rival, method)
 
 
 def _left_out(contest: Contest, without: str, holder: str) -> str:
     """The same feature is worth little beside one model, and much within the other."""
     lacking, holding = contest.race.finals[without], contest.race.finals[holder]
     needs = {f: -holding.judgement.margins[f] for f in sorted(holding.features - lacking.features)}
-    feature = max(needs, key=needs.__getitem__)
-    absent = {f for f in needs if f == feature or needs[f] > needs[feature] / 5}  # not the slight
+    feature, *rest = sorted(needs, key=needs.__getitem__, reverse=True)
+    partners = [f for f in rest[:1] if needs[f] > needs[feature] / 5]  # only one as much needed
     fields = {
         "method": method_name(without),
         "other": method_name(holder),
-        "names": listed([quoted(name) for name in contest.named(absent)], most=3),
+        "names": listed([quoted(name) for name in contest.named([feature, *partners])]),
         "name": quoted(contest.dataset.names[feature]),
         "alone": _shown(contest, lacking, feature),
         "held": _shown(contest, holding, feature),
     }
+    if not lacking.determined[feature]:
+        return _("{method} has too few rows left to add {name}, which {other} holds.", **fields)
     if without == "backward" and lacking.judgement.passes[feature]:
         return _(
-            "{method} dropped {name} and cannot take it back, though its chip now shows {alone}.",
+            "{method} dropped {name} and cannot take it back, though at {alone} the rule would "
+            "now add it.",
             **fields,
         )
     return ngettext(
-        "{method} leaves out {names}: beside its features, that chip shows {alone}. "
-        "Beside {other}'s, it shows {held}.",
-        "{method} leaves out {names}: added alone, {name} shows only {alone}. "
-        "{other} holds them together, where dropping it shows {held}.",
-        len(absent),
+        "{method} leaves out {names}, which fails the rule there at {alone}. "
+        "Beside {other}'s features, dropping it shows {held}.",
+        "{method} leaves out {names}: added alone, {name} fails at {alone}. "
+        "{other} has both, and dropping it there shows {held}.",
+        1 + len(partners),
         **fields,
     )
 

@@ -6,16 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from featrace.data.dataset import Dataset
+from featrace.data.dataset import FEWEST_ROWS, Dataset
 from featrace.data.table.cells import shown
 from featrace.data.table.columns import Column, Table
 from featrace.data.table.identifiers import are_years
 from featrace.data.table.levels import MOST_LEVELS, Levels
 from featrace.data.table.limits import Limits, check_cells, check_features
-from featrace.data.table.names import find_name, listed
+from featrace.data.table.names import find_name, quoted_list
 from featrace.words import InputError, _
 
-_FEWEST_ROWS = 3
 _TARGET_NAMES = frozenset({"y", "target", "response", "outcome", "label", "objetivo"})
 
 Feature = NDArray[np.float64] | Levels
@@ -145,7 +144,7 @@ def _is_empty(feature: Feature) -> NDArray[np.bool_]:
     return feature.codes < 0 if isinstance(feature, Levels) else np.isnan(feature)
 
 
-def check_rows(count: int, missing: Mapping[str, int], fewest: int = _FEWEST_ROWS) -> None:
+def check_rows(count: int, missing: Mapping[str, int], fewest: int = FEWEST_ROWS) -> None:
     if count >= fewest:
         return
     if not missing:
@@ -155,7 +154,7 @@ def check_rows(count: int, missing: Mapping[str, int], fewest: int = _FEWEST_ROW
             "Too few rows are complete ({count}). Fill in or leave out the columns with the most "
             "empty cells: {names}.",
             count=count,
-            names=listed(sorted(missing, key=lambda name: -missing[name])[:3]),
+            names=quoted_list(sorted(missing, key=lambda name: -missing[name])[:3]),
         )
     )
 

@@ -33,19 +33,19 @@ def find_name(name: str, names: Iterable[str]) -> str:
             _(
                 'There is no column "{name}". The nearest names are: {names}.',
                 name=shown(name),
-                names=listed(near),
+                names=quoted_list(near),
             )
         )
     raise InputError(
         _(
             'There is no column "{name}". The columns are: {names}.',
             name=shown(name),
-            names=listed(names),
+            names=quoted_list(names),
         )
     )
 
 
-def listed(names: Sequence[str]) -> str:
+def quoted_list(names: Sequence[str]) -> str:
     quoted = [f'"{shown(name)}"' for name in names[:_NAMES_LISTED]]
     return ", ".join(quoted + ["…"] * (len(names) > _NAMES_LISTED))
 

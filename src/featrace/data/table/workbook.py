@@ -12,7 +12,7 @@ import openpyxl
 
 from featrace.data.table.cells import Row, Sentence, as_cell, shown, tidy
 from featrace.data.table.limits import MEGABYTE, Limits, check_cells, check_columns
-from featrace.data.table.names import listed
+from featrace.data.table.names import quoted_list
 from featrace.data.table.source import Source
 from featrace.data.table.spelling import is_number
 from featrace.words import InputError, _
@@ -99,7 +99,7 @@ def _named(name: str, titles: list[str]) -> str:
             _(
                 'There is no sheet "{name}". The sheets are: {names}.',
                 name=shown(name),
-                names=listed(titles),
+                names=quoted_list(titles),
             )
         )
     return name

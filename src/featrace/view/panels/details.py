@@ -53,10 +53,9 @@ def _fold_table(contest: Contest, feature: int, others: frozenset[int]) -> Node:
 
 def _plots(contest: Contest, feature: int, others: frozenset[int]) -> Node:
     dataset, rows = contest.dataset, closeup.shown_rows(contest)
-    name, span = dataset.names[feature], contest.table.cv.spans[feature]
+    name, values = dataset.names[feature], dataset.cells(feature, rows)
     if name in dataset.levels:
-        return _by_level(contest, name, dataset.X[rows, span.start : span.stop], dataset.y[rows])
-    values = dataset.X[rows, span.start]
+        return _by_level(contest, name, values, dataset.y[rows])
     titles = _with_unit(contest, name), _with_unit(contest, dataset.target)
     plots = [_scatter(values, dataset.y[rows], titles, _("On its own."))]
     if others:
@@ -65,7 +64,7 @@ def _plots(contest: Contest, feature: int, others: frozenset[int]) -> Node:
     if abs(correlation) > RELATED:
         partner = dataset.names[other]
         caption = _("It moves with {other}.", other=quoted(partner))
-        partners = dataset.X[rows, contest.table.cv.spans[other].start]
+        partners = dataset.cells(other, rows)
         plots.append(_scatter(values, partners, (titles[0], _with_unit(contest, partner)), caption))
         if abs(correlation) > TWINS and other not in others:
             lead = _("If {other} were in the model too.", other=quoted(partner))
@@ -79,7 +78,8 @@ def _beside(contest: Contest, feature: int, others: frozenset[int], lead: str = 
     name = dataset.names[feature]
     lead = lead or _("Beside {others}.", others=listed([*map(quoted, contest.named(others))]))
     caption = _(
-        "The others already predict {share} of {name}. Only a slope in what is left can help.",
+        "The others predict {share} of {name}. “What is left” is what they cannot "
+        "predict, and only a slope there can help.",
         share=percent(min(left.explained, 1)),
         name=quoted(name),
     )
@@ -105,9 +105,8 @@ def _scatter(xs: Floats, ys: Floats, titles: tuple[str, str], lead: str, more: s
     ]
 
 
-def _by_level(contest: Contest, name: str, dummies: Floats, ys: Floats) -> Node:
+def _by_level(contest: Contest, name: str, level: Floats, ys: Floats) -> Node:
     levels = contest.dataset.levels[name]
-    level = dummies @ np.arange(1, len(levels))
     labels = [(float(place), text[:10]) for place, text in enumerate(levels)]
     x = Axis(name, -0.5, len(levels) - 0.5, labels if len(levels) <= 4 else [])
     plot = Plot(x, Axis.around(contest.dataset.target, ys))

@@ -7,8 +7,8 @@ from featrace.data.samples import FRESH_ROWS
 from featrace.lab.contest import Contest
 from featrace.lab.honest import Honest
 from featrace.lab.scene import Scene
-from featrace.view.numbers import fixed, plain, signed
-from featrace.view.report import coefficient_rows, notes
+from featrace.view.numbers import fixed, signed
+from featrace.view.report import coefficient_table, notes
 from featrace.view.vocabulary import optimism_meaning
 from featrace.view.widgets import button, card, grid, hint, method_label, row
 from featrace.words import _
@@ -26,12 +26,11 @@ def draw(scene: Scene, contest: Contest) -> Node:
 
 
 def _explanation(simulated: bool) -> str:
-    why = _(
-        "A search chooses whatever scores best on these rows, so its CV R² tends to flatter it."
-    )
+    why = _("A search chooses whatever scores best on these rows, so its CV R² may flatter it.")
     if simulated:
         how = _(
-            "Here each final model predicts {n} new rows that it never saw.", n=f"{FRESH_ROWS:,}"
+            "Here each final model predicts {n},000 new rows that it never saw.",
+            n=FRESH_ROWS // 1000,
         )
     else:
         how = _("Nested CV repeats the whole search inside each fold, and scores it on the rest.")
@@ -40,7 +39,9 @@ def _explanation(simulated: bool) -> str:
 
 def _scores(contest: Contest, honest: Honest) -> Node:
     if not honest.scores:
-        return hint(_("There are too few rows to repeat the search inside each fold."))
+        return hint(
+            _("The search could not be repeated in every fold: too few rows, or a perfect fit.")
+        )
     column = _("R² on new rows") if contest.truth is not None else _("Nested CV R²")
     finals = contest.race.finals
     rows = [
@@ -61,10 +62,7 @@ def _scores(contest: Contest, honest: Honest) -> Node:
 
 def _takeaway(contest: Contest) -> Node:
     titles = [_("Term"), *map(method_label, contest.race.finals)]
-    rows = [
-        [term, *("–" if slope is None else plain(slope, 6) for slope in slopes)]
-        for term, slopes in coefficient_rows(contest)
-    ]
+    rows = coefficient_table(contest)
     return card(
         _("The final models"),
         hint(_("Coefficients in the table's own units, fitted to every row used.")),

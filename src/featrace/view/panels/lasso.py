@@ -13,15 +13,17 @@ from featrace.view.chart import Axis, Plot, legend
 from featrace.view.numbers import fixed, plain
 from featrace.view.slots import html
 from featrace.view.vocabulary import listed
-from featrace.view.widgets import card, grid, hint, method_label, working
-from featrace.words import _
+from featrace.view.widgets import card, complaint, grid, hint, method_label, working
+from featrace.words import InputError, _
 
-LABELS = 10
+LABELS, HUES = 10, 5
 LABEL_GAP = 0.065  # of the chart's height
 
 
 def draw(scene: Scene, contest: Contest) -> Node:
     path = scene.lasso
+    if isinstance(path, InputError):
+        return card(_("The lasso"), complaint(path))
     if path is None:
         return card(_("The lasso"), working(_("Following the lasso's path")))
     picks: list[tuple[Node, frozenset[int]]] = [(h.b[_("Lasso")], path.features)]
@@ -48,9 +50,12 @@ def _chart(contest: Contest, path: Lasso, language: str) -> str:
     across = sizes / whole
     x = Axis(_("Total size of the coefficients, as a share of least squares'"), 0, 1)
     plot = Plot(x, Axis.around(_("Standardised coefficient"), path.coefficients.ravel()))
+    largest = np.argsort(-np.abs(path.coefficients[-1]))[:LABELS].tolist()
+    largest.sort(key=lambda column: path.coefficients[-1, column])
+    hues = {column: f"hue-{place % HUES}" for place, column in enumerate(largest)}
     lines = [
-        plot.line(across, column, "picked" if chosen else "unpicked")
-        for column, chosen in zip(path.coefficients.T, path.chosen != 0, strict=True)
+        plot.line(across, line, f"{'picked' if path.chosen[c] else 'unpicked'} {hues.get(c, '')}")
+        for c, line in enumerate(path.coefficients.T)
     ]
     cut = float(np.abs(path.chosen).sum()) / whole
     lines.append(plot.line([cut, cut], [plot.y.start, plot.y.end], "cut"))
@@ -68,18 +73,20 @@ def _chart(contest: Contest, path: Lasso, language: str) -> str:
         ("line unpicked", _("left out")),
         ("line cut", _("the penalty that CV chooses")),
     ]
-    figure = plot.figure(summary, plot.layer(lines), _labels(contest, path, plot))
+    figure = plot.figure(summary, plot.layer(lines), _labels(contest, path, plot, hues))
     return html(h.p[summary], h.div(".labelled")[figure], legend(keys))
 
 
-def _labels(contest: Contest, path: Lasso, plot: Plot) -> Node:
+def _labels(contest: Contest, path: Lasso, plot: Plot, hues: dict[int, str]) -> Node:
     """Names at the ends of the largest lines, in order, moved apart where they would touch."""
     ends, names = path.coefficients[-1], contest.dataset.column_names
-    largest = sorted(np.argsort(-np.abs(ends))[:LABELS].tolist(), key=lambda column: ends[column])
+    largest = list(hues)
     gap = LABEL_GAP * (plot.y.end - plot.y.start)
     stairs = gap * np.arange(len(largest))
     level = ends[largest] - stairs  # the labels are far enough apart where this never falls
     spread = (np.maximum.accumulate(level) + np.minimum.accumulate(level[::-1])[::-1]) / 2
     heights = spread.clip(plot.y.start, plot.y.end - stairs[-1]) + stairs
     short = [name if len(name) <= 10 else name[:9] + "…" for name in names]
-    return [plot.label(1, y, short[c], "end") for c, y in zip(largest, heights, strict=True)]
+    return [
+        plot.label(1, y, short[c], f"end {hues[c]}") for c, y in zip(largest, heights, strict=True)
+    ]

@@ -97,9 +97,7 @@ def _how_to(go: Go) -> list[Node]:
             _("On each track, work out the move from the numbers. Compare with the outline."),
             _("Press Next Step to make the moves, or Start Race to let it run."),
             _("At the finish, compare the table with the gold bars, which mark the true features."),
-            _(
-                "On another data set, guess first which method will be cheapest, and which best."
-            ),
+            _("On another data set, guess first which method will be cheapest, and which best."),
             _(
                 "On “A redundant stand-in” and “A pair that works together”, press New Data a "
                 "few times, and watch how often the ending changes."
@@ -133,7 +131,8 @@ def _activities(go: Go) -> list[Node]:
             _(
                 "Run both races. For each, say in two sentences why Forward and Backward end "
                 "apart, citing chip numbers. Follow “rooms” in the first, and “sales” and “costs” "
-                "in the second. Click a chip to see the points behind its number."
+                "in the second, and cite a number from the first move as well as the last. "
+                "Click a chip to see the points behind its number."
             )
         ],
         row(go(_("Race: the stand-in"), data="stand-in"), go(_("Race: the pair"), data="pair")),
@@ -171,9 +170,9 @@ def _overfitting(go: Go) -> list[Node]:
         h.h3[_("Activity 1: find a pattern in nothing (5 minutes)")],
         h.p[
             _(
-                "Here no feature has anything to do with the target. Guess how many Forward will "
-                "keep, and run the race. Below it, compare each CV R² with the R² on new rows. "
-                "An R² under zero is worse than guessing the mean."
+                "Here there are 50 rows and 30 features, none related to the target. Guess how "
+                "many Forward will keep, and run the race. Below it, compare each CV R² with the "
+                "R² on new rows. An R² under zero is worse than guessing the mean."
             )
         ],
         row(go(_("Race: nothing but noise"), data="noise")),

@@ -22,7 +22,7 @@ from featrace.view.panels import lasso
 from featrace.view.slots import Slot, Slots, flag, html
 from featrace.view.vocabulary import method_name, rule_name
 from featrace.view.widgets import button, card, complaint, grid, hint, method_label, row, working
-from featrace.words import _
+from featrace.words import InputError, _
 
 Stop = tuple[frozenset[int], float]  # a model and its value
 
@@ -53,7 +53,7 @@ def slots(scene: Scene) -> Slots:
 
 
 @lru_cache(maxsize=1)  # pointing at a model changes only the marker and its readout
-def _charted(state: State, contest: Contest, atlas: Atlas, path: Lasso | None) -> str:
+def _charted(state: State, contest: Contest, atlas: Atlas, path: Lasso | InputError | None) -> str:
     scene = Scene(Session(state), contest, lasso=path)
     mine = state.mine | atlas.keep
     own = Entry(h.b[_("You")], mine, value_of(atlas.judge, mine), state.tried)
@@ -144,7 +144,9 @@ def _crowd(plot: Plot, atlas: Atlas) -> Node:
 
 def _caption(contest: Contest, atlas: Atlas) -> str:
     if atlas.found.values is not None:
-        text = _("Each dot is one model. Press Next Step to watch the methods walk among them.")
+        text = _(
+            "Each dot is one model, nudged sideways to be seen. Each step moves the methods among them."
+        )
     elif atlas.found.spread is not None:
         text = _("A thin line spans all the models of a size, and a thick one their middle half.")
     else:

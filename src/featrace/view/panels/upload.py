@@ -24,10 +24,13 @@ def slots(scene: Scene) -> Slots:
         below = working(_("Reading the table"), button(_("Cancel"), "reading", "cancel:"))
     elif upload and isinstance(draft, InputError):
         ambiguous = isinstance(draft, AmbiguousNumbers) or upload.decimal
-        below = card(upload.name, complaint(draft), row(_decimal(upload)) if ambiguous else None)
+        back = button(_("Back"), "reading", "sheet:") if upload.sheet else None
+        below = card(
+            upload.name, complaint(draft), row(_decimal(upload) if ambiguous else None, back)
+        )
     elif isinstance(draft, Draft):
         below = _preview(draft)
-    return {"upload": Slot(html(_chooser(scene.session.complaint), below))}
+    return {"upload": Slot(html(_chooser(scene.session.file_complaint), below))}
 
 
 def _chooser(refusal: str) -> Node:

@@ -62,22 +62,39 @@ def _sheet(scene: Scene, contest: Contest, key: bool) -> Node:
             calls,
         ],
         h.section[
-            h.h2[_("2. Here is the finish. Fill in the table.")],
+            h.h2[
+                _(
+                    "2. Invent two tables that would fool Forward: into taking too much, and too little."
+                )
+            ],
+            answer(_invented(), 5),
+            None if key else hint(_("Finish this page before you turn over.")),
+        ],
+        h.section(".overleaf")[
+            h.h2[_("3. Here is the finish. Fill in the table.")],
             _frozen(scene, contest, race.steps, key),
             _table(contest, key),
         ],
-        h.section[h.h2[_("3. Who wins, and what decides it?")], answer(" ".join(story), 2)],
+        h.section[h.h2[_("4. Who wins, and what decides it?")], answer(" ".join(story), 2)],
         h.section[
             h.h2[
-                _("4. Do the methods end on the same features? If not, explain with chip numbers.")
+                _("5. Do the methods end on the same features? If not, explain with chip numbers.")
             ],
             answer(verdict.disagreement(contest), 3),
         ],
         h.section[
-            h.h2[_("5. Would you expect the winner to score the same on new rows? Why?")],
+            h.h2[_("6. Would you expect the winner to score the same on new rows? Why?")],
             answer(_on_new_rows(scene, contest), 2),
         ],
     ]
+
+
+def _invented() -> str:
+    return _(
+        "Too much: a rough total of two true features looks best on its own, so Forward takes it "
+        "first and can never drop it. Too little: two features that move together, where only "
+        "their difference matters, so neither helps alone."
+    )
 
 
 def _frozen(scene: Scene, contest: Contest, step: int, key: bool) -> Node:
