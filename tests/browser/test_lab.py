@@ -15,6 +15,7 @@ from tests.browser.driving import (
     finish,
     follow,
     fragment,
+    tab,
 )
 from tests.races import sample_race
 

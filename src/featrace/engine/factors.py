@@ -119,12 +119,16 @@ def reduce(
     step = max(BLOCK_CELLS // size, 8 * size)
     parts = np.zeros((len(groups), size, size))
     done, total = 0, sum(map(len, groups))
-    for part, rows in zip(parts, groups, strict=True):
-        for start in range(0, len(rows), step):
-            block = _gather(X, y, rows[start : start + step], shift)
-            done += len(block)
-            factor = triangle(np.concatenate([part, block]) if start else block)
-            part[: len(factor)] = factor
+    longest = max(map(len, groups))
+    together = max(1, step // longest)  # small groups share one call, whose cost is mostly fixed
+    for first in range(0, len(groups), together):
+        batch, part = groups[first : first + together], parts[first : first + together]
+        for start in range(0, max(map(len, batch)), step):
+            pieces = [rows[start : start + step] for rows in batch]
+            block = _gather(X, y, pieces, shift)
+            factor = triangle(np.concatenate([part, block], axis=1) if start else block)
+            part[:, : factor.shape[1]] = factor
+            done += sum(map(len, pieces))
             yield done / total
     return Reduction(parts, y, shift, widths, folds, precedence or range(len(widths)))
 
@@ -134,12 +138,15 @@ def triangle(rows: Floats) -> Floats:
     return np.asarray(np.linalg.qr(rows, mode="r"))
 
 
-def _gather(X: Floats, y: Floats, rows: Ints, shift: Floats) -> Floats:
-    block = np.empty((len(rows), len(shift) + 1))
-    block[:, 0] = 1
-    np.subtract(X[rows], shift[:-1], out=block[:, 1:-1])
-    np.subtract(y[rows], shift[-1], out=block[:, -1])
-    return block
+def _gather(X: Floats, y: Floats, pieces: list[Ints], shift: Floats) -> Floats:
+    """(piece, row, column). Rows of zeros, which change no factor, fill up the shorter pieces."""
+    blocks = np.zeros((len(pieces), max(map(len, pieces)), len(shift) + 1))
+    for padded, rows in zip(blocks, pieces, strict=True):
+        block = padded[: len(rows)]
+        block[:, 0] = 1
+        np.subtract(X[rows], shift[:-1], out=block[:, 1:-1])
+        np.subtract(y[rows], shift[-1], out=block[:, -1])
+    return blocks
 
 
 def _leave_each_out(parts: Floats, outside: Floats | None = None) -> Floats:

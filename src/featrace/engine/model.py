@@ -47,7 +47,7 @@ class Model:
         sweep = self._sweep.copy()
         for column in span:
             sweep.turn(column, into=adding)
-        if adding and not sweep.active[:, span.start : span.stop].all():
+        if adding and not all(sweep.active[:, span.start : span.stop].flat):
             if sweep.ambiguous(self._varies)[span.start : span.stop].any():
                 return Model.fit(self.factors, features)  # so that the path here does not matter
         elif not adding:
@@ -168,10 +168,8 @@ class Model:
 
     def _idle(self) -> list[int]:
         """The model's columns that add no rank in some fold."""
-        columns, active = _columns(self.factors, self.features), self._sweep.active
-        if np.count_nonzero(active) == len(columns) * len(active):
-            return []
-        return [column for column in columns if not active[:, column].all()]
+        working = self._sweep.active.all(axis=0).tolist()
+        return [column for column in _columns(self.factors, self.features) if not working[column]]
 
 
 def _columns(factors: Factors, features: frozenset[int]) -> list[int]:

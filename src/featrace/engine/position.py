@@ -21,8 +21,8 @@ class Position:
 
         errors, ranks = model.flips()
         losses = judge.factors.weights @ errors
-        if not self.determined.all():  # such a flip counts as changing nothing
-            unfit = np.flatnonzero(~self.determined)
+        if np.count_nonzero(self.determined) < len(self.inside):
+            unfit = np.flatnonzero(~self.determined)  # these count as changing nothing
             losses[unfit], ranks[unfit] = losses[-1], ranks[-1]
         self.judgement = judge.weigh(losses, ranks, self.inside)
         self.cv_r2 = 1 - float(losses[-1]) if cv_model is model else cv_model.r2

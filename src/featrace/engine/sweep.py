@@ -56,9 +56,9 @@ class Sweep:
         products = np.matmul(self.train, self.train[:, column, :, None])[..., 0]
         length = products[:, column]
         moves = ~active[:, column] if into else active[:, column].copy()
-        if into and length.min() < FAINT:
+        if into and min(length.tolist()) < FAINT:
             moves &= self.adds_rank(length, column)
-        if not moves.all():
+        if not all(moves.tolist()):  # for a few folds, lists are quicker than numpy
             part = Sweep(self.cells[moves], active[moves], self.grain)
             if moves.any():
                 part.turn(column, into=into)
@@ -68,8 +68,9 @@ class Sweep:
         links = self.links[:, column]
         row = np.where(active, links, products) if into else np.where(active, -products, links)
         links[...] = row
-        pivot = self.cells[:, column] / length[:, None]
+        length = length[:, None]
+        pivot = self.cells[:, column] / length
         self.cells -= np.einsum("fc,fe->fce", row if into else -row, pivot)
         self.cells[:, column] = pivot
-        self.links[:, :, column] = row / length[:, None]
+        self.links[:, :, column] = row / length
         active[:, column] = into

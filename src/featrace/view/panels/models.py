@@ -145,7 +145,8 @@ def _crowd(plot: Plot, atlas: Atlas) -> Node:
 def _caption(contest: Contest, atlas: Atlas) -> str:
     if atlas.found.values is not None:
         text = _(
-            "Each dot is one model, nudged sideways to be seen. Each step moves the methods among them."
+            "Each dot is one model, nudged sideways to be seen. "
+            "Each step moves the methods among them."
         )
     elif atlas.found.spread is not None:
         text = _("A thin line spans all the models of a size, and a thick one their middle half.")

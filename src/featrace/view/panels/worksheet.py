@@ -64,7 +64,8 @@ def _sheet(scene: Scene, contest: Contest, key: bool) -> Node:
         h.section[
             h.h2[
                 _(
-                    "2. Invent two tables that would fool Forward: into taking too much, and too little."
+                    "2. Invent two tables that would fool Forward: "
+                    "into taking too much, and too little."
                 )
             ],
             answer(_invented(), 5),
