@@ -12,6 +12,8 @@ from featrace.engine.arrays import Flags, Floats
 from featrace.engine.factors import Factors, triangle
 from featrace.engine.sweep import FAINT, Sweep
 
+TRACE = 1e-9  # a smaller coefficient between two scaled columns is rounding error
+
 
 class Flips(NamedTuple):
     """The model after each feature's flip and, in the last place, as it stands."""
@@ -51,8 +53,9 @@ class Model:
             if sweep.ambiguous(self._varies)[span.start : span.stop].any():
                 return Model.fit(self.factors, features)  # so that the path here does not matter
         elif not adding:
-            for column in self._idle():  # a copy of what has left takes its place
-                if column not in span:
+            for column in self._idle():  # one that was made from what has left takes its place
+                made_from = self._sweep.links[:, column, span.start : span.stop]
+                if column not in span and np.abs(made_from).max() > TRACE:
                     sweep.turn(column, into=True)
         return Model(self.factors, features, sweep)
 
@@ -128,7 +131,7 @@ class Model:
         """Columns whose flip changes the part that other columns play."""
         sweep, idle = self._sweep, self._idle()
         # If a column that an idle one is made from leaves, the idle one steps in.
-        made_from = np.abs(sweep.links[:, idle]) * ~sweep.active[:, idle, None] > 1e-9
+        made_from = np.abs(sweep.links[:, idle]) * ~sweep.active[:, idle, None] > TRACE
         covered = (made_from.any(axis=1) & sweep.active).any(axis=0)
         return set(np.flatnonzero(covered | sweep.ambiguous(self._varies)).tolist())
 
@@ -168,7 +171,7 @@ class Model:
 
     def _idle(self) -> list[int]:
         """The model's columns that add no rank in some fold."""
-        working = self._sweep.active.all(axis=0).tolist()
+        working = np.logical_and.reduce(self._sweep.active).tolist()
         return [column for column in _columns(self.factors, self.features) if not working[column]]
 
 

@@ -9,7 +9,7 @@ from featrace.engine.factors import Reduction, reduce
 from featrace.engine.folds import Folds, blocks
 from featrace.engine.model import Model
 from featrace.jobs import Job, portion
-from featrace.lab.contest import Contest, hold
+from featrace.lab.contest import Contest, check_fold_count, hold
 from featrace.lab.setup import FOLDS
 from featrace.words import InputError
 
@@ -32,7 +32,7 @@ def honest_scores(contest: Contest) -> Job[Honest]:
         return Honest(scores, scores[contest.race.verdict.winner])
     try:
         return (yield from _nested(contest))
-    except InputError:  # the rule is undefined on a smaller part of the table
+    except InputError:  # a part of the table is too small, or the rule is undefined on it
         return Honest({}, None)
 
 
@@ -82,5 +82,7 @@ def _inner_folds(outer: Folds, fold: int) -> Folds:
         # The caller's other folds, which keep whatever groups or strata they were made with.
         return outer._replace(tests=[*outer.tests[:fold], *outer.tests[fold + 1 :]])
     rows = outer.training_rows(fold)
-    inner = blocks(len(rows), min(FOLDS, len(rows)), shuffle=outer.shuffled is not False)
+    count = min(FOLDS, len(rows))
+    check_fold_count(count, len(rows))
+    inner = blocks(len(rows), count, shuffle=outer.shuffled is not False)
     return inner._replace(tests=[rows[test] for test in inner.tests])
