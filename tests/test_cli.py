@@ -122,3 +122,7 @@ def test_bad_input_gets_a_short_message_and_status_2(run, line, words):
     output = run(line, 2)
     assert words in output.err
     assert output.out == ""
+
+
+def test_letter_case_does_not_hide_a_column(run):
+    assert json.loads(run("race longley.csv --target totemp --json").out)["target"] == "TOTEMP"

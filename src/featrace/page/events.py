@@ -118,7 +118,8 @@ def _follow_link(app: App, event: Any) -> None:
     app.controller.open(window.location.hash)
     app.refresh()
     window.scrollTo(0, app.lesson_place if app.controller.scene.state.tab == "lesson" else 0)
-    if not document.activeElement.checkVisibility() or document.activeElement == document.body:
+    active = document.activeElement
+    if is_none(active.offsetParent) or active.id.startswith("tab-"):  # hidden now, or nowhere
         focus(f"tab-{app.controller.scene.state.tab}", preventScroll=True)
 
 

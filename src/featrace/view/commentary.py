@@ -1,6 +1,6 @@
 """The panel under the table, and what a screen reader is told."""
 
-from htpy import b
+from htpy import b, span
 from markupsafe import Markup
 
 from featrace.data.recipes import RECIPES
@@ -16,7 +16,9 @@ from featrace.words import _
 
 def panel(scene: Scene) -> Markup:
     lead, *sentences = _sentences(scene)
-    return html(b[lead], " ", " ".join(filter(None, sentences)))
+    gold = scene.finished and scene.contest and scene.contest.truth
+    legend = span(".wide")[" ", _("Gold bars mark the true features.")] if gold else None
+    return html(b[lead], " ", " ".join(filter(None, sentences)), legend)
 
 
 def announcement(scene: Scene) -> str:

@@ -28,6 +28,9 @@ def find_name(name: str, names: Iterable[str]) -> str:
     for spelling in (name, tidy(name)):
         if spelling in names:
             return spelling
+    alike = [other for other in names if other.casefold() == tidy(name).casefold()]
+    if len(alike) == 1:  # it differs only in letter case
+        return alike[0]
     if near := _nearest(name, names):
         raise InputError(
             _(

@@ -19,7 +19,6 @@ def draw(scene: Scene, contest: Contest) -> Node:
     assert scene.honest is not None
     scores = _scores(contest, scene.honest)
     return [
-        hint(_("Gold bars mark the true features.")) if contest.truth else None,
         card(_("The honest score"), hint(_explanation(simulated)), scores),
         None if simulated else _takeaway(contest),
     ]
