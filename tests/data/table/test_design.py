@@ -67,7 +67,7 @@ def test_a_target_may_look_like_row_numbers():
     [
         (CARS, {"target": "fuel"}, 'Column "fuel" cannot be the target.*row 2 has "gas"'),
         (CARS, {"target": "seats"}, r'Row 4, column "seats": "4\+" is not a number'),
-        (CARS, {"target": "Doors"}, 'nearest names are: "doors"'),
+        (CARS, {"target": "dors"}, 'nearest names are: "doors"'),
         (CARS, {"exclude": ["seat"]}, 'nearest names are: "seats"'),
         (CARS, {"exclude": ["y"]}, "is the target"),
         (CARS, {"categories": ["id"]}, '"id" cannot be a category'),
