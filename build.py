@@ -31,8 +31,8 @@ def install(extra: str) -> None:
     if PYTHON.exists() and stamp.exists() and stamp.read_text(encoding="utf-8") == wanted:
         return
     print("Setting up .venv", file=sys.stderr)
-    if not PYTHON.exists() or not any(VENV.glob("installed-*")):
-        venv.create(VENV, with_pip=True)
+    if not (PYTHON.exists() and any(PYTHON.parent.glob("pip*"))):  # absent, or left half made
+        venv.create(VENV, symlinks=os.name != "nt", with_pip=True)
     target = f".[{extra}]" if extra else "."
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "--editable", target], cwd=ROOT):
