@@ -1,6 +1,7 @@
 """The search beside scikit-learn's SequentialFeatureSelector, and a huge table beside one QR."""
 
 import tracemalloc
+from statistics import median
 
 import numpy as np
 from sklearn.feature_selection import SequentialFeatureSelector
@@ -27,10 +28,13 @@ def against_selector(X, y, method):
     def ours():
         return featrace.select(X, y, method=method, cv=5)
 
-    # Ours is timed on both sides of the peer, in case the machine's speed drifts.
-    before, theirs, after = seconds(ours), seconds(lambda: peer.fit(X, y), 1), seconds(ours)
+    # Interleaved, since the machine's speed drifts. A slow peer gets one round.
+    rounds = [
+        (seconds(ours, 0.2), seconds(lambda: peer.fit(X, y), 0.1))
+        for _ in range(9 if len(y) < 1000 else 1)
+    ]
     assert ours().features == list(peer.get_feature_names_out()), "not the same search"
-    mine = (before + after) / 2
+    mine, theirs = map(median, zip(*rounds, strict=True))
     return f"{duration(mine)} / {duration(theirs)}", f"**{times(theirs / mine)}**"
 
 

@@ -33,6 +33,7 @@ function draw() { background(220); window.reportPaint?.(performance.now()); }
 
 
 class Zipping(Handler):
+    protocol_version = "HTTP/1.1"  # browsers revalidate nothing over 1.0
     zipped = {}
     sent = 0
 

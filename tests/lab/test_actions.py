@@ -151,3 +151,13 @@ def test_a_fault_in_a_job_is_shown_rather_than_waited_for(capsys):
     bench.work(1)
     assert "ZeroDivisionError" in str(bench.ask(faulty))
     assert "Traceback" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("action", "data", "seed"), [("new-data", "few", 2), ("data pair", "pair", 1)]
+)
+def test_the_next_race_is_ready_before_it_is_asked_for(monkeypatch, action, data, seed):
+    controller, expected = opened(), sample_race(data, seed)
+    monkeypatch.setattr(controller.bench, "work", lambda seconds: False)
+    controller.do(*action.split())
+    assert (controller.scene.contest.dataset.y == expected.dataset.y).all()

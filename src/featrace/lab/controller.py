@@ -56,10 +56,10 @@ class Controller:
 
     def work(self, seconds: float) -> bool:
         """Get on with the long work. True if the scene has changed."""
-        done = self.bench.work(seconds)
-        if done:
-            self._enter(self.scene.session, patience=0)
-        return done
+        before = self.scene
+        if self.bench.work(seconds):
+            self._enter(before.session, patience=0)
+        return self.scene != before
 
     def finish_work(self) -> None:
         while self.bench.busy:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from featrace.data.samples import MAX_SEED
 from featrace.engine.search import Look
 from featrace.lab.contest import Contest, Terms
 from featrace.lab.honest import Honest, honest_scores
 from featrace.lab.session import Session
-from featrace.lab.setup import race_sample, race_table
-from featrace.lab.state import State
+from featrace.lab.setup import FOLDS, race_sample, race_table
+from featrace.lab.state import EMBED_DATA, State
 from featrace.lab.workbench import Workbench
 from featrace.words import InputError
 
@@ -70,6 +71,8 @@ def gather(session: Session, bench: Workbench) -> Scene:
         )
     if state.sheet is None and state.tab in _TAB_NEEDS:
         scene = _TAB_NEEDS[state.tab](scene, bench)
+    if contest and state.tab == "race" and not session.racing_own:
+        _expect_next_races(state, bench)
     bench.stop_asking()
     return scene
 
@@ -84,6 +87,15 @@ def _with_race(scene: Scene, bench: Workbench) -> Scene:
     if isinstance(race, InputError):
         return scene._replace(failure=race)
     return scene._replace(contest=race)
+
+
+def _expect_next_races(state: State, bench: Workbench) -> None:
+    """The races that New Data and the menu lead to, so that those answer at once."""
+    if (state.rows, state.features, state.folds) == (None, None, FOLDS):
+        bench.expect(race_sample, state.setup, state.seed % MAX_SEED + 1)
+        for data in EMBED_DATA:
+            if (data, 1) != (state.data, state.seed):
+                bench.expect(race_sample, state._replace(data=data).setup, 1)
 
 
 # Each tab imports its own code, so that the page's start does not pay for it.

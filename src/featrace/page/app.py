@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from collections.abc import Coroutine
+from time import monotonic
 from typing import Any
 
 from pyodide.ffi import JsException
@@ -17,7 +18,8 @@ from featrace.view import frame
 
 MOVE_SECONDS = 1.4
 SLICE_SECONDS = 0.012
-PAINT_SECONDS = 0.02  # long work waits this long, so that a click's result is painted first
+BAR_SECONDS = 0.1  # painting the bar on every frame would slow the work that it shows
+PAINT_SECONDS = 0.05  # long work waits this long, so that a click's result is painted first
 
 
 class App:
@@ -114,13 +116,14 @@ class App:
         self.do("tick")
 
     async def _work(self) -> None:
-        bench = self.controller.bench
+        bench, shown = self.controller.bench, 0.0
         try:
             await asyncio.sleep(PAINT_SECONDS)
             while bench.busy:
                 if self.controller.work(SLICE_SECONDS):
                     self.refresh()
-                else:
+                elif monotonic() - shown > BAR_SECONDS:
+                    shown = monotonic()
                     for bar in document.querySelectorAll("progress.work"):
                         bar.value = bench.progress
                 await asyncio.sleep(0)

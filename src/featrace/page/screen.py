@@ -1,5 +1,6 @@
 """Write a frame to the document, touching only the slots that have changed."""
 
+import re
 from typing import Any
 
 from markupsafe import Markup
@@ -10,6 +11,7 @@ from featrace.view.frame import Frame
 from featrace.view.slots import Slot
 
 _PROPERTIES = ("value", "checked")  # their attributes hold only a control's first state
+_IDS = re.compile(' id="([^"]+)"')
 _UNKNOWN = Slot()
 
 
@@ -26,6 +28,7 @@ class Screen:
                     self._replace(holder, skeleton.draw())
                     holder.setAttribute("data-shape", skeleton.shape)
                     self._shapes.clear()
+                    self._written.clear()
                 self._shapes[name] = skeleton.shape
         for name, slot in frame.slots.items():
             element, before = self._written.get(name, (None, _UNKNOWN))
@@ -49,6 +52,8 @@ class Screen:
                 element.textContent = content
             elif ' id="' in content or ' id="' in (before.content or ""):
                 self._replace(element, content)
+                for inner in _IDS.findall(before.content or ""):
+                    self._written.pop(inner, None)
             elif before is not _UNKNOWN or element.innerHTML != content:
                 element.innerHTML = str(content)
         for key, value in slot.attributes.items():
@@ -70,9 +75,6 @@ class Screen:
         focused = active.id if element.contains(active) else ""
         opened = [one.id for one in element.querySelectorAll("details[open], :popover-open")]
         element.innerHTML = str(markup)
-        self._written = {
-            name: entry for name, entry in self._written.items() if entry[0].isConnected
-        }
         for one in map(document.getElementById, opened):
             if not is_none(one):
                 one.setAttribute("open", "") if one.tagName == "DETAILS" else one.showPopover()

@@ -119,6 +119,7 @@ def _common_slots(scene: Scene) -> Slots:
     page: Attributes = {
         "data-tab": "sheet" if state.sheet else state.tab,
         "data-predict": state.predict,
+        "data-at-start": state.step == 0,
     }
     slots = {
         "app": Slot(None, page),
