@@ -12,7 +12,7 @@ IMAGES = Path(__file__).parents[1] / "docs" / "images"
 # The link, and the element that the picture ends with.
 PICTURES = {
     "race": ("data=stand-in&step=5", "[data-winner]"),
-    "models": ("data=stand-in&step=5&tab=models&mine=1.2", "#models .grid"),
+    "models": ("data=stand-in&step=5&tab=models&mine=1.2", "[aria-label=Standings]"),
 }
 
 if __name__ == "__main__":
