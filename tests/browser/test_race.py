@@ -67,7 +67,9 @@ def test_every_chip_shows_the_engines_number(visit):
     for step in range(contest.race.steps + 1):
         for method in contest.race.tracks:
             look, track = contest.race.look(method, step), page.locator(f'[data-method="{method}"]')
-            texts = zip(chip_numbers(contest.judge, look), look.legal, strict=True)
+            texts = [
+                (text, f in look.legal) for f, text in enumerate(chip_numbers(contest.judge, look))
+            ]
             assert track.locator(".number").all_inner_texts() == [
                 t if ok else f"({t})" for t, ok in texts
             ]

@@ -87,7 +87,7 @@ def test_each_rule_moves_as_statsmodels_says(rule, seed):
 
     for looks in contest.race.tracks.values():
         for look in looks:
-            now, legal = look.features, np.flatnonzero(look.legal).tolist()
+            now, legal = look.features, look.legal
             if rule == "p":
                 expected = [fit(now | {f}).compare_f_test(fit(now - {f}))[1] for f in range(6)]
                 removals = {f: expected[f] for f in legal if f in now and expected[f] > 0.05}

@@ -6,13 +6,13 @@ they square the condition number, which loses polynomial features.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from featrace.engine.arrays import Floats, Ints
+from featrace.engine.arrays import Flags, Floats, Ints
 from featrace.engine.folds import SMALL_FOLD, Folds
 from featrace.jobs import Job
 
@@ -38,6 +38,12 @@ class Factors(NamedTuple):
 
     def can_fit(self, features: Iterable[int]) -> bool:
         return sum(len(self.spans[feature]) for feature in features) <= self.capacity
+
+    def columns(self, features: frozenset[int]) -> list[int]:
+        """The columns of these features, in order of precedence."""
+        return [
+            c for feature in self.precedence if feature in features for c in self.spans[feature]
+        ]
 
 
 class Reduction:
@@ -112,7 +118,7 @@ def reduce(
     size = X.shape[1] + 2  # the intercept, the features, the target
     # Any value from the midst of a column removes its offset; the intercept does the rest.
     stride = max(1, len(y) // 9)
-    probe = np.column_stack([X[::stride], y[::stride]])
+    probe = np.concatenate([X[::stride], y[::stride, None]], axis=1)
     probe.sort(axis=0)
     shift = probe[len(probe) // 2]
 
@@ -135,17 +141,28 @@ def reduce(
 
 def triangle(rows: Floats) -> Floats:
     """The R of a QR decomposition, for one matrix or a stack of them."""
-    return np.asarray(np.linalg.qr(rows, mode="r"))
+    # Mode "r" would build the mask again each time, which small tables feel.
+    packed = np.linalg.qr(rows, mode="raw")[0].mT[..., : rows.shape[-1], :]
+    return np.where(_upper(*packed.shape[-2:]), packed, 0.0)
+
+
+@lru_cache(maxsize=32)
+def _upper(rows: int, columns: int) -> Flags:
+    return ~np.tri(rows, columns, -1, dtype=bool)
 
 
 def _gather(X: Floats, y: Floats, pieces: list[Ints], shift: Floats) -> Floats:
     """(piece, row, column). Rows of zeros, which change no factor, fill up the shorter pieces."""
-    blocks = np.zeros((len(pieces), max(map(len, pieces)), len(shift) + 1))
-    for padded, rows in zip(blocks, pieces, strict=True):
-        block = padded[: len(rows)]
-        block[:, 0] = 1
-        np.subtract(X[rows], shift[:-1], out=block[:, 1:-1])
-        np.subtract(y[rows], shift[-1], out=block[:, -1])
+    longest = max(map(len, pieces))
+    rows = np.zeros((len(pieces), longest), dtype=np.intp)
+    for padded, piece in zip(rows, pieces, strict=True):
+        padded[: len(piece)] = piece
+    blocks = np.empty((len(pieces), longest, len(shift) + 1))
+    blocks[..., 0], blocks[..., 1:-1], blocks[..., -1] = 1, X[rows], y[rows]
+    blocks[..., 1:] -= shift
+    for block, piece in zip(blocks, pieces, strict=True):
+        if len(piece) < longest:
+            block[len(piece) :] = 0
     return blocks
 
 
@@ -162,4 +179,4 @@ def _leave_each_out(parts: Floats, outside: Floats | None = None) -> Floats:
     if outside is not None:
         parts = np.concatenate([parts, outside[None]])
     others = [[other for other in range(len(parts)) if other != fold] for fold in range(count)]
-    return triangle(parts[others].reshape(count, -1, size))
+    return triangle(parts.take(others, axis=0).reshape(count, -1, size))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from featrace.engine.arrays import Flags, Floats
+from featrace.engine.start import start
 from featrace.engine.sweep import FAINT, Sweep
 from featrace.jobs import Job
 
@@ -50,7 +51,7 @@ class _Walk:
         self._penalised[[*kept, -1]] = False
         self.signs = np.zeros(len(grain))  # of the penalised columns that are in
         self._visited = {self.signs.tobytes()}
-        self._refit()
+        self._sweep = self._fit()
         self.coefficients = self._least_squares()
         self.penalty = np.inf
         self.penalty = float(self._entries()[0].max())
@@ -92,7 +93,7 @@ class _Walk:
         may_enter = self._penalised & (self.signs == 0)
         may_enter &= np.square(pulls) > squares * self._grain[-1] ** 2
         if squares.min() < FAINT:
-            may_enter &= sweep.adds_rank(squares[None], slice(None))[0]
+            may_enter &= sweep.adds_rank(squares[None])[0]
         # A column that rounding error has carried past its knot enters at once.
         room = np.maximum(self._lengths - sides * drifts, np.abs(pulls) / self.penalty)
         return np.divide(np.abs(pulls), room, out=np.zeros(len(room)), where=may_enter), sides
@@ -115,16 +116,13 @@ class _Walk:
     def _move(self, column: int, signs: Floats) -> None:
         self.signs = signs
         self._visited.add(signs.tobytes())
-        if not signs[column] and np.abs(self._sweep.train[0, column]).max() > FAINT**-0.5:
-            self._refit()  # taking out a column that the others all but explain would cancel digits
-        else:
-            self._sweep.turn(column, into=bool(signs[column]))
+        leaving, entering = ([], [column]) if signs[column] else ([column], [])
+        moved = self._sweep.move(leaving, entering)
+        self._sweep = self._fit() if moved.blurred else moved
 
-    def _refit(self) -> None:
-        cells = np.concatenate([self._train.T, np.zeros_like(self._train)], axis=1)[None].copy()
-        self._sweep = Sweep(cells, np.zeros(cells.shape[:2], dtype=bool), self._grain)
-        for column in [*self._kept, *np.flatnonzero(self.signs).tolist()]:
-            self._sweep.turn(column, into=True)
+    def _fit(self) -> Sweep:
+        train, columns = self._train[None], [*self._kept, *np.flatnonzero(self.signs).tolist()]
+        return start(train, train[:, :0], self._grain, columns)
 
     def _least_squares(self) -> Floats:
         return np.where(self._sweep.active[0], self._sweep.links[0, -1], 0.0)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from featrace.engine.model import Model
-from featrace.engine.rules import Judge
+from featrace.engine.rules import Judge, Judgement
 
 
 class Position:
@@ -14,18 +14,18 @@ class Position:
     def __init__(self, judge: Judge, model: Model, cv_model: Model) -> None:
         self._judge, self._model, self._cv_model = judge, model, cv_model
         self.features = model.features
-        self.inside = np.zeros(len(judge.widths), dtype=bool)  # (feature,)
-        self.inside[list(self.features)] = True
-        room = judge.factors.capacity - judge.widths @ self.inside
-        self.determined = self.inside | (judge.widths <= room)  # the rows can fit this flip
 
-        errors, ranks = model.flips()
-        losses = judge.factors.weights @ errors
-        if np.count_nonzero(self.determined) < len(self.inside):
-            unfit = np.flatnonzero(~self.determined)  # these count as changing nothing
-            losses[unfit], ranks[unfit] = losses[-1], ranks[-1]
-        self.judgement = judge.weigh(losses, ranks, self.inside)
-        self.cv_r2 = 1 - float(losses[-1]) if cv_model is model else cv_model.r2
+        # The features that are out: those that the rows could fit as well, and the rest.
+        room, spans = judge.factors.capacity - model.width, judge.factors.spans
+        outside = judge.features - self.features
+        self.undetermined = frozenset([f for f in outside if len(spans[f]) > room])
+        self.addable = outside - self.undetermined
+
+        if self.features not in judge.judged:  # Forward and Stepwise often go the same way
+            judge.judged[self.features] = self._weigh()
+        self.judgement = judge.judged[self.features]
+        # Under CV R², the rule's own figure is the score.
+        self.cv_r2 = float(self.judgement.values[-1]) if cv_model is model else cv_model.r2
 
     @classmethod
     def at(cls, judge: Judge, features: frozenset[int]) -> Position:
@@ -35,3 +35,11 @@ class Position:
     def flip(self, feature: int) -> Position:
         model, same = self._model.flip(feature), self._cv_model is self._model
         return Position(self._judge, model, model if same else self._cv_model.flip(feature))
+
+    def _weigh(self) -> Judgement:
+        errors, ranks = self._model.flips()
+        losses = self._judge.factors.weights @ errors
+        for feature in self.undetermined:  # these count as changing nothing
+            losses[feature], ranks[feature] = losses[-1], ranks[-1]
+        inside = np.array([feature in self.features for feature in range(len(ranks) - 1)])
+        return self._judge.weigh(losses, ranks, inside)

@@ -63,7 +63,7 @@ def run(
 ) -> Job[Race]:
     """Run each method to its stop. `keep` holds the features forced into every model."""
     methods = list(methods)
-    features = len(judge.factors.spans)
+    features = len(judge.features)
     tracks = {}
     for done, method in enumerate(methods):
         looks = []

@@ -49,11 +49,18 @@ class Judge:
         self.rule, self.table, self.rows = rule, table, table.rows
         self.threshold = (rule.threshold or 0.0) if threshold is None else threshold
         self.factors: Factors = table.cv if rule is CV else table.whole
-        self.widths = np.array([len(span) for span in self.factors.spans])
+        self.features = frozenset(range(len(self.factors.spans)))
+        self.judged: dict[frozenset[int], Judgement] = {}  # by the model that was looked from
 
     def values(self, losses: Floats, ranks: Floats) -> Floats:
         """The rule's figure for models with these losses and counts of independent columns."""
         return self.rule.value(self, losses, ranks)
+
+    def value_of(self, features: frozenset[int]) -> float:
+        """The rule's figure for one model."""
+        model = Model.fit(self.factors, features)
+        loss = self.factors.weights @ model.errors
+        return float(self.values(np.array([loss]), np.array([float(model.rank)]))[0])
 
     def weigh(self, losses: Floats, ranks: Floats, inside: Flags) -> Judgement:
         """Judge every flip. The last loss and rank are those of the model as it stands."""
@@ -68,7 +75,7 @@ class Judge:
     @cached_property
     def full_variance(self) -> float:
         """The full model's estimate of the error variance, as a share of TSS."""
-        full = Model.fit(self.factors, range(len(self.factors.spans)))
+        full = Model.fit(self.factors, self.features)
         if full.rank >= self.rows - 1:
             raise UndefinedRuleError(self.rule.name, perfect_fit=False)
         return float(self.imperfect(full.errors)[0]) / (self.rows - full.rank - 1)
@@ -105,9 +112,8 @@ def _pays_for_its_place(judge: Judge, losses: Floats, ranks: Floats, inside: Fla
     """An addition must gain more than the threshold; a removal may cost up to it."""
     values = judge.values(losses, ranks)
     changes = values[:-1] - values[-1]
-    side = np.where(inside, 1.0, -1.0)
-    margins = changes + side * judge.threshold
-    return Judgement(values, changes, margins, margins > side * -EQUAL)
+    margins = changes + np.where(inside, judge.threshold, -judge.threshold)
+    return Judgement(values, changes, margins, margins > np.where(inside, -EQUAL, EQUAL))
 
 
 def _improves(judge: Judge, losses: Floats, ranks: Floats, inside: Flags) -> Judgement:

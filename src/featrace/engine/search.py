@@ -3,9 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
-from featrace.engine.arrays import Flags
 from featrace.engine.position import Position
 from featrace.engine.rules import EQUAL, Judge, Judgement
 
@@ -29,8 +26,8 @@ class Look(NamedTuple):
     features: frozenset[int]
     cv_r2: float
     judgement: Judgement
-    determined: Flags  # (feature,): there are rows enough to fit the model after this flip
-    legal: Flags  # (feature,)
+    undetermined: frozenset[int]  # there are too few rows to fit the model after these flips
+    legal: list[int]  # the flips that the method may make, from the left
     move: int | None  # the feature to flip; None when the method stops
     models_scored: int  # so far, with this look
 
@@ -40,19 +37,18 @@ def search(method: Method, judge: Judge, keep: frozenset[int] = frozenset()) -> 
 
     The features in `keep` stay in. Yields nothing if there are too few rows to fit the start.
     """
-    features = range(len(judge.widths))
-    start = frozenset(features) if method.starts_full else keep
+    start = judge.features if method.starts_full else keep
     if not judge.factors.can_fit(start):
         return
-    free = np.array([feature not in keep for feature in features])
     here, held, models_scored = Position.at(judge, start), {start}, 1
     while True:
-        legal = np.where(here.inside, method.may_remove, method.may_add) & free & here.determined
-        models_scored += int(np.count_nonzero(legal))
-        passing: list[int] = (legal & here.judgement.passes).nonzero()[0].tolist()
-        move = _best(judge, here, [flip for flip in passing if here.features ^ {flip} not in held])
+        removals = here.features - keep if method.may_remove else ()
+        additions = here.addable if method.may_add else ()
+        legal = sorted([*removals, *additions])
+        models_scored += len(legal)
+        move = _best(judge, here, legal, held)
         yield Look(
-            here.features, here.cv_r2, here.judgement, here.determined, legal, move, models_scored
+            here.features, here.cv_r2, here.judgement, here.undetermined, legal, move, models_scored
         )
         if move is None:
             return
@@ -60,10 +56,17 @@ def search(method: Method, judge: Judge, keep: frozenset[int] = frozenset()) -> 
         held.add(here.features)
 
 
-def _best(judge: Judge, here: Position, flips: list[int]) -> int | None:
-    """The flip with the widest margin, and of equals the leftmost."""
-    if judge.rule.removes_first:
-        flips = [flip for flip in flips if flip in here.features] or flips
-    margins = here.judgement.margins.tolist()
-    widest = max([margins[flip] for flip in flips], default=0.0)
-    return next((flip for flip in flips if margins[flip] >= widest - EQUAL), None)
+def _best(judge: Judge, here: Position, legal: list[int], held: set[frozenset[int]]) -> int | None:
+    """Of the flips that pass and lead to a new model: the widest margin, then the leftmost."""
+    margins, passes = here.judgement.margins.tolist(), here.judgement.passes.tolist()
+    passing = [flip for flip in legal if passes[flip]]
+    while passing:
+        rivals = passing
+        if judge.rule.removes_first:
+            rivals = [flip for flip in passing if flip in here.features] or passing
+        widest = max([margins[flip] for flip in rivals])
+        move = min([flip for flip in rivals if margins[flip] >= widest - EQUAL])
+        if here.features ^ {move} not in held:
+            return move
+        passing.remove(move)
+    return None

@@ -8,7 +8,6 @@ import numpy as np
 from featrace.engine.arrays import Floats, Ints
 from featrace.engine.bounds import BranchAndBound
 from featrace.engine.elimination import score_every_model
-from featrace.engine.model import Model
 from featrace.engine.rules import CV, Judge, Rule
 from featrace.engine.standings import Leaders, Places, Spread
 from featrace.jobs import Job
@@ -69,7 +68,7 @@ class _Search:
 
     def __init__(self, judge: Judge, keep: frozenset[int]) -> None:
         self.judge, self.keep = judge, keep
-        free = [feature for feature in range(len(judge.factors.spans)) if feature not in keep]
+        free = sorted(judge.features - keep)
         self.bits = {feature: 1 << (len(free) - 1 - place) for place, feature in enumerate(free)}
         self.count = 1 << len(free)
         self.sign = -1.0 if judge.rule.higher_is_better else 1.0
@@ -83,7 +82,7 @@ class _Search:
         free = len(self.bits)
         spread = Spread(free)
         asked = [sum(self.bits.get(feature, 0) for feature in model) for model in rank_of]
-        places = Places(asked, np.array([self._cost_of(model) for model in rank_of]))
+        places = Places(asked, self.sign * np.array([*map(self.judge.value_of, rank_of)]))
         values = np.full(self.count, np.nan) if free <= LISTED else None
 
         def record(keys: Ints, losses: Floats, ranks: Ints) -> None:
@@ -105,11 +104,6 @@ class _Search:
 
     def _cost(self, losses: Floats, ranks: Ints) -> Floats:
         return self.sign * self.judge.values(losses, ranks.astype(float))
-
-    def _cost_of(self, features: frozenset[int]) -> float:
-        model = Model.fit(self.judge.factors, features)
-        loss = self.judge.factors.weights @ model.errors
-        return float(self._cost(np.array([loss]), np.array([model.rank]))[0])
 
     def _best(self) -> tuple[Best, ...]:
         best = []

@@ -10,6 +10,8 @@ that inner products are taken afresh from the directions, so the condition numbe
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from featrace.engine.arrays import Flags, Floats
@@ -19,58 +21,88 @@ FAINT = 1e-8
 
 
 class Sweep:
-    """The directions of some columns, with the target last. Changed in place."""
+    """The directions of the columns, with the target last. Immutable."""
 
-    def __init__(self, cells: Floats, active: Flags, grain: Floats) -> None:
+    def __init__(
+        self,
+        cells: Floats,
+        active: Flags,
+        grain: Floats,
+        followed: list[int] | None = None,
+        *,
+        blurred: bool = False,
+    ) -> None:
         # Along the last axis: the direction on the training rows, then on the test rows, then its
         # coefficients, which are valid between a column that is in and one that is out.
-        self.cells = cells  # (fold, column, entry)
+        self.cells = cells  # (fold, direction, entry)
         self.active = active  # (fold, column): in the model, and adding rank there
-        self.grain = grain
+        self.grain = grain  # (column,)
+        self._followed = followed  # the column of each direction, if not every column has one
+        self.columns: list[int] | slice = followed or slice(None)
+        self.blurred = blurred  # a column that the others all but explained left, and took digits
         size = len(grain)
         self.train, self.test = cells[..., :size], cells[..., size:-size]
         self.links = cells[..., -size:]
 
-    def copy(self) -> Sweep:
-        return Sweep(self.cells.copy(), self.active.copy(), self.grain)
+    @property
+    def errors(self) -> Floats:
+        """The squared error on each fold's held-out rows."""
+        errors: Floats = np.vecdot(self.test[:, -1], self.test[:, -1])
+        return errors
 
-    def adds_rank(self, lengths: Floats, columns: int | slice) -> Flags:
+    @property
+    def rank(self) -> int:
+        return int(np.count_nonzero(self.active[0]))
+
+    def move(self, leaving: Sequence[int], entering: Sequence[int]) -> Sweep:
+        """Take some columns out, and then put some in, in order."""
+        sweep = self
+        for column in leaving:
+            sweep = sweep._turn(column, into=False)
+        for column in entering:
+            sweep = sweep._turn(column, into=True)
+        return sweep
+
+    def try_move(self, leaving: Sequence[int], entering: Sequence[int]) -> Sweep:
+        """The same, but following only those columns and the target: enough to score the move."""
+        followed = [*{*leaving, *entering}, len(self.grain) - 1]
+        part = Sweep(self.cells.take(followed, axis=1), self.active, self.grain, followed)
+        if leaving:  # between two columns that are in, a coefficient is stale
+            part.links[self.active[:, followed, None] & self.active[:, None]] = 0
+        return part.move(leaving, entering)
+
+    def adds_rank(self, lengths: Floats, directions: slice = slice(None)) -> Flags:
         """Whether directions are longer than the rounding error of what they were made from."""
-        made_from = np.abs(self.links[:, columns])
-        error = np.einsum("f...c,fc->f...", made_from, self.active * self.grain)
-        real: Flags = lengths > np.square(error + self.grain[columns])
+        inherited = np.vecdot(
+            np.abs(self.links[:, directions]), (self.active * self.grain)[:, None]
+        )
+        real: Flags = lengths > np.square(inherited + self.grain[self.columns][directions])
         return real
 
-    def ambiguous(self, varies: Flags) -> Flags:
-        """(column,): dependent on others in a fold's training rows, but not in its test rows.
-
-        Predictions then depend on which of those columns do the work. One that is constant in
-        training, as an absent level is, has no rival, so `varies` leaves it out.
-        """
-        dependent = ~self.active & ~self.adds_rank(np.vecdot(self.train, self.train), slice(None))
-        return np.asarray((dependent & varies & (np.vecdot(self.test, self.test) > 1e-14)).any(0))
-
-    def turn(self, column: int, *, into: bool) -> None:
+    def _turn(self, column: int, *, into: bool) -> Sweep:
         """Move a column in or out, in each fold where that changes the fit."""
-        active = self.active
-        products = np.matmul(self.train, self.train[:, column, :, None])[..., 0]
-        length = products[:, column]
-        moves = ~active[:, column] if into else active[:, column].copy()
-        if into and min(length.tolist()) < FAINT:
-            moves &= self.adds_rank(length, column)
-        if not all(moves.tolist()):  # for a few folds, lists are quicker than numpy
-            part = Sweep(self.cells[moves], active[moves], self.grain)
-            if moves.any():
-                part.turn(column, into=into)
-                self.cells[moves], active[moves] = part.cells, part.active
-            return
+        own = self._followed.index(column) if self._followed else column
+        products = np.matmul(self.train, self.train[:, own, :, None])[..., 0]
+        length = products[:, own, None]
+        lengths = products[:, own].tolist()  # for a few folds, lists are quicker than numpy
+        moves = [is_in != into for is_in in self.active[:, column].tolist()]
+        if into and min(lengths) < FAINT:
+            moves = (self.adds_rank(length, slice(own, own + 1))[:, 0] & moves).tolist()
+        folds: list[bool] | slice = slice(None)
+        if not any(moves):
+            return self
+        if not all(moves):
+            folds, length = moves, np.where(moves, lengths, np.inf)[:, None]
 
-        links = self.links[:, column]
-        row = np.where(active, links, products) if into else np.where(active, -products, links)
-        links[...] = row
-        length = length[:, None]
-        pivot = self.cells[:, column] / length
-        self.cells -= np.einsum("fc,fe->fce", row if into else -row, pivot)
-        self.cells[:, column] = pivot
-        self.links[:, :, column] = row / length
-        active[:, column] = into
+        size, is_in, links = len(self.grain), self.active[:, self.columns], self.links[:, own]
+        links = links[:, self.columns]
+        row = np.where(is_in, links, products) if into else np.where(is_in, -products, links)
+        pivot = self.cells[:, own] / length
+        pivot[:, -size:][:, self.columns] = shares = row / length
+        cells = np.einsum("fd,fe->fde", row, pivot)
+        (np.subtract if into else np.add)(self.cells, cells, out=cells)
+        cells[folds, own], cells[folds, :, column - size] = pivot[folds], shares[folds]
+        active = self.active.copy()
+        active[folds, column] = into
+        blurred = self.blurred or (not into and max(lengths) > 1 / FAINT)
+        return Sweep(cells, active, self.grain, self._followed, blurred=blurred)

@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from featrace.engine.model import Model
 from featrace.engine.rules import CV, P_VALUE, RULES, Judge, UndefinedRuleError
 from featrace.engine.subsets import Best, Subsets, TooManyModelsError, best_subsets, feature_limit
 from featrace.jobs import Job
@@ -49,12 +46,7 @@ def too_many_models(features: int, rule: str) -> InputError:
 
 def value_of(judge: Judge, features: frozenset[int]) -> float | None:
     """The rule's figure for one model, or None where it has none."""
-    factors = judge.factors
-    if not factors.can_fit(features):
-        return None
-    model = Model.fit(factors, features)
-    loss = factors.weights @ model.errors
     try:
-        return float(judge.values(np.array([loss]), np.array([float(model.rank)]))[0])
+        return judge.value_of(features) if judge.factors.can_fit(features) else None
     except UndefinedRuleError:
         return None

@@ -22,4 +22,4 @@ def relations(table: Reduction) -> Relations:
         return Relations([], np.flatnonzero(alone > 1 - NEARLY_PERFECT).tolist())
     full = Model.fit(whole, everything)
     needed = (full.errors[0] < NEARLY_PERFECT) & (np.abs(full.coefficients[0]) > 1e-6)
-    return Relations(full.dependencies(), np.flatnonzero(needed).tolist())
+    return Relations(full.dependence.groups(), np.flatnonzero(needed).tolist())

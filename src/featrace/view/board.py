@@ -152,7 +152,7 @@ def _path(contest: Contest, method: str, step: int) -> Markup:
 def _chip_slots(scene: Scene, contest: Contest, method: str) -> Slots:
     look, state, names = scene.look(method), scene.state, contest.dataset.names
     texts = numbers.chip_numbers(contest.judge, look) if look else ["–"] * len(names)
-    legal = look.legal.tolist() if look else [False] * len(names)
+    legal = look.legal if look else []
     move = look.move if look and not scene.asks(method) else None
     truth = (scene.finished and contest.truth) or frozenset()
     answer = scene.session.practice.answers.get((method, state.step))
@@ -160,7 +160,7 @@ def _chip_slots(scene: Scene, contest: Contest, method: str) -> Slots:
     filled = {}
     for feature, (name, text) in enumerate(zip(names, texts, strict=True)):
         inside = feature in look.features if look else METHODS[method].starts_full
-        barred, kept = not legal[feature], feature in contest.race.keep
+        barred, kept = feature not in legal, feature in contest.race.keep
         holds = inside, not inside, barred, feature == move, feature in truth, kept
         cues = ", ".join([word for word, true in zip(words, holds, strict=True) if true])
         number = f"({text})" if barred and text != "–" else text

@@ -129,7 +129,7 @@ def script(contest: Contest) -> str:
     """Names enter the code only through repr, so they stay text."""
     dataset, count = contest.dataset, len(contest.folds.tests)
     cv, finals = contest.table.cv, contest.race.finals.values()
-    ambiguous = any(Model.fit(cv, look.features).is_ambiguous for look in finals)
+    ambiguous = any(Model.fit(cv, look.features).dependence.decides for look in finals)
     order = cv.precedence if ambiguous else range(len(dataset.names))
     models = "".join(
         f"    {method!r}: {[cell(dataset.names[f]) for f in order if f in look.features]!r},"

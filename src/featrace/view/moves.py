@@ -36,11 +36,11 @@ def stop_reason(contest: Contest, method: str, look: Look) -> tuple[str, str]:
     """Why a method has stopped: in full, and for a narrow screen."""
     rule, t = contest.rule, plain(contest.judge.threshold)
     adds, removes = METHODS[method].may_add, METHODS[method].may_remove
-    if (look.legal & look.judgement.passes).any():
+    if look.judgement.passes[look.legal].any():
         reason = _("it would only go back to a model it has held")
-    elif adds and not look.determined.all() and set(look.legal.nonzero()[0]) <= look.features:
+    elif adds and look.undetermined and look.features.issuperset(look.legal):
         reason = _("too few rows to add more")
-    elif not look.legal.any():
+    elif not look.legal:
         reason = _("nothing left to add") if adds else _("nothing left to remove")
     elif rule is CV and not removes:
         return _("no addition gains over {t}", t=t), _("no gain is over {t}", t=t)
@@ -64,9 +64,8 @@ def passed_over(contest: Contest, method: str, look: Look) -> str:
     move, judgement = look.move, look.judgement
     if move is None:
         return ""
-    legal: list[int] = look.legal.nonzero()[0].tolist()
     names = [quoted(name) for name in contest.dataset.names]
-    widest = max(legal, key=lambda feature: judgement.margins[feature])
+    widest = max(look.legal, key=lambda feature: judgement.margins[feature])
     if judgement.margins[widest] > judgement.margins[move] + EQUAL:
         if contest.rule.removes_first and move in look.features and widest not in look.features:
             return _("{method} removes first, whenever it can.", method=method_name(method))
@@ -75,7 +74,7 @@ def passed_over(contest: Contest, method: str, look: Look) -> str:
             method=method_name(method),
             name=names[widest],
         )
-    largest = max(legal, key=lambda feature: judgement.numbers[feature])
+    largest = max(look.legal, key=lambda feature: judgement.numbers[feature])
     if contest.rule is not CV or judgement.numbers[largest] <= judgement.numbers[move] + EQUAL:
         return ""
     shown = chip_numbers(contest.judge, look)
@@ -105,10 +104,9 @@ def why(contest: Contest, method: str, look: Look) -> str:
         reason = _(
             "{method} stops: {reason}.", method=who, reason=stop_reason(contest, method, look)[0]
         )
-        legal: list[int] = look.legal.nonzero()[0].tolist()
-        if not legal:
+        if not look.legal:
             return reason
-        closest = max(legal, key=lambda feature: look.judgement.margins[feature])
+        closest = max(look.legal, key=lambda feature: look.judgement.margins[feature])
         name = quoted(contest.dataset.names[closest])
         return reason + " " + _("The closest is {name}, at {x}.", name=name, x=shown[closest])
     if surprise := passed_over(contest, method, look):
@@ -146,7 +144,7 @@ def why(contest: Contest, method: str, look: Look) -> str:
 def why_not(contest: Contest, method: str, look: Look, answer: int) -> str:
     """What is wrong with flipping another chip than the method does."""
     name = quoted(contest.dataset.names[answer])
-    if not look.legal[answer]:
+    if answer not in look.legal:
         return _("{method} may not flip {name}.", method=method_name(method), name=name)
     shown = chip_numbers(contest.judge, look)[answer]
     if not look.judgement.passes[answer]:

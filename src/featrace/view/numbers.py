@@ -60,14 +60,13 @@ def chip_numbers(judge: Judge, look: Look) -> list[str]:
         doubtful |= found
         for feature in doubtful:
             shown[feature] = chip_number(rule, numbers[feature], extra)
-    return [text if ok else "–" for (text, _), ok in zip(shown, look.determined, strict=True)]
+    return ["–" if f in look.undetermined else text for f, (text, _) in enumerate(shown)]
 
 
 def _doubtful(rule: Rule, look: Look, read: list[float]) -> set[int]:
     """Chips that, as read, sit on the threshold or tie with the move, when really they do not."""
     numbers, margins = look.judgement.numbers.tolist(), look.judgement.margins.tolist()
-    legal: list[int] = look.legal.nonzero()[0].tolist()
-    seen = {f: margins[f] + _slope(rule, f, look) * (read[f] - numbers[f]) for f in legal}
+    seen = {f: margins[f] + _slope(rule, f, look) * (read[f] - numbers[f]) for f in look.legal}
     move, bar = look.move, -inf
     if move is not None:
         bar = seen[move] - 1e-13

@@ -99,7 +99,7 @@ def _left_out(contest: Contest, without: str, holder: str) -> str:
         "alone": _shown(contest, lacking, feature),
         "held": _shown(contest, holding, feature),
     }
-    if not lacking.determined[feature]:
+    if feature in lacking.undetermined:
         return _("{method} has too few rows left to add {name}, which {other} holds.", **fields)
     if without == "backward" and lacking.judgement.passes[feature]:
         return _(

@@ -29,7 +29,9 @@ def draw(scene: Scene, contest: Contest) -> Node:
     close = button(_("Close"), "chip", f"{method}:{feature}", "quiet", key="close")
     return h.section("#details.card.prose", tabindex=-1, aria_label=title)[
         row(h.h2[title], close, classes="apart"),
-        _fold_table(contest, feature, others) if look and look.determined[feature] else None,
+        _fold_table(contest, feature, others)
+        if look and feature not in look.undetermined
+        else None,
         h.div(".plots", data_colour=method)[_plots(contest, feature, others)],
     ]
 

@@ -109,7 +109,7 @@ def _table(contest: Contest, key: bool) -> Node:
     rows: list[list[Node]] = []
     for method, looks in contest.race.tracks.items():
         if looks and key:
-            counts = " + ".join(str(int(look.legal.sum())) for look in looks)
+            counts = " + ".join(str(len(look.legal)) for look in looks)
             work = f"1 + {counts} = {looks[-1].models_scored}"
             cells = [", ".join(contest.named(looks[-1].features)) or "–", work]
             rows.append([method_label(method), fixed(looks[-1].cv_r2), *cells])

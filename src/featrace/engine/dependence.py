@@ -1,0 +1,70 @@
+"""Which of a model's columns do the work, where some are made from others.
+
+Copies, sums, nested categories and levels that a fold lacks all leave least squares a choice. It is
+always made one way: in each fold, a column is idle if those before it in precedence explain it.
+"""
+
+import numpy as np
+
+from featrace.engine.arrays import Flags
+from featrace.engine.factors import Factors
+from featrace.engine.sweep import Sweep
+
+TRACE = 1e-9  # a smaller coefficient between two scaled columns is rounding error
+
+
+class Dependence:
+    """A fitted model's idle columns, and what a flip does to them."""
+
+    def __init__(self, factors: Factors, features: frozenset[int], sweep: Sweep) -> None:
+        self._factors, self._features, self._sweep = factors, features, sweep
+        active = sweep.active
+        working = np.logical_and.reduce(active).tolist()
+        self.idle = [column for column in factors.columns(features) if not working[column]]
+        linked = (np.abs(sweep.links[:, self.idle]) > TRACE) & ~active[:, self.idle, None]
+        self._made_from = np.asarray((linked & active[:, None]).any(axis=0))  # (idle, column)
+
+    def stand_ins(self, leaving: range) -> list[int]:
+        """The idle columns that are made from these, and so may take their place."""
+        places = np.flatnonzero(self._made_from[:, leaving.start : leaving.stop].any(axis=1))
+        return [self.idle[place] for place in places if self.idle[place] not in leaving]
+
+    def rivals(self, feature: int, added: Sweep) -> list[int]:
+        """The columns that left some of a new feature's idle, although it precedes them."""
+        span, precedence = self._factors.spans[feature], self._factors.precedence
+        waiting = np.zeros_like(added.active)
+        waiting[:, span] = ~added.active[:, span]
+        linked = (np.abs(added.links) > TRACE) & waiting[:, added.columns, None]
+        sources = set((linked.any(axis=1) & added.active).nonzero()[1].tolist())
+        later = self._features.intersection(precedence[precedence.index(feature) :])
+        return [column for column in self._factors.columns(later) if column in sources]
+
+    def ambiguous(self) -> Flags:
+        """(column,): made from others in a fold's training rows, but not in its test rows.
+
+        Predictions then depend on which of those columns do the work. One that is constant in
+        training, as an absent level is, has no rival.
+        """
+        sweep, train = self._sweep, self._factors.train
+        varies = np.einsum("frc,frc->fc", train, train) > np.square(sweep.grain)
+        dependent = ~(sweep.active | sweep.adds_rank(np.vecdot(sweep.train, sweep.train)))
+        differs = np.vecdot(sweep.test, sweep.test) > 1e-14
+        return np.asarray((varies & dependent & differs).any(axis=0))
+
+    @property
+    def decides(self) -> bool:
+        """Whether precedence, and not least squares alone, decides some fold's predictions."""
+        return bool(self.ambiguous()[self.idle].any())
+
+    def tangled(self) -> set[int]:
+        """The columns whose flip changes the part that other columns play."""
+        return set(np.flatnonzero(self.ambiguous() | self._made_from.any(axis=0)).tolist())
+
+    def groups(self) -> list[list[int]]:
+        """In the first fold, groups of columns in which the last is a combination of the others."""
+        active, links = self._sweep.active[0], self._sweep.links[0]
+        return [
+            [*np.flatnonzero(active & (np.abs(links[column]) > 1e-7)).tolist(), column]
+            for column in self.idle
+            if not active[column]
+        ]

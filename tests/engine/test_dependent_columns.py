@@ -1,0 +1,60 @@
+"""Rare levels, nested categories and copies: a fold often cannot tell such columns apart."""
+
+import numpy as np
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from featrace.engine.factors import reduce
+from featrace.engine.folds import blocks
+from featrace.engine.model import Model
+from featrace.jobs import finish
+
+ROWS = 60
+
+
+def tangle(seed):
+    """Each feature's columns, the target, and an order of precedence."""
+    random = np.random.RandomState(seed)
+    city = random.choice(7, ROWS, p=[0.02, 0.3, 0.3, 0.3, 0.03, 0.03, 0.02])
+    almost_city = np.where(random.rand(ROWS) < 0.03, 1, city)
+    kind = random.choice(4, ROWS, p=[0.03, 0.6, 0.34, 0.03])
+    categories = [city, city // 3, almost_city // 2, kind, np.where(city == 6, 2, kind % 2)]
+    first, second = random.standard_normal((2, ROWS))
+    numbers = [first, second, first + second, first + (city == 0), 3.0 * (kind == 3)]
+    features = [np.eye(codes.max() + 2)[codes][:, 1:-1] for codes in categories if codes.any()]
+    features += [column[:, None] for column in numbers]
+    features = [features[place] for place in random.permutation(len(features))]
+    y = first + 0.5 * city + kind + random.standard_normal(ROWS)
+    return features, y, random.permutation(len(features)).tolist()
+
+
+def by_the_book(features, y, ordered, test):
+    """A fold's squared error and rank, from the columns that add rank when taken in order."""
+    train = np.setdiff1d(np.arange(ROWS), test)
+    design = np.ones((ROWS, 1))
+    for column in (column for feature in ordered for column in features[feature].T):
+        wider = np.column_stack([design, column])
+        if np.linalg.matrix_rank(wider[train], tol=1e-9) == wider.shape[1]:
+            design = wider
+    errors = y[test] - design[test] @ np.linalg.lstsq(design[train], y[train])[0]
+    return errors @ errors, design.shape[1] - 1
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.integers(0, 10_000), st.booleans(), st.lists(st.integers(0, 8), max_size=14))
+@example(seed=1258, from_full=True, path=[0, 0])  # a feature returns to a place that was filled
+def test_every_flip_scores_as_least_squares_in_order_of_precedence(seed, from_full, path):
+    features, y, precedence = tangle(seed)
+    folds, widths = blocks(ROWS, 3), [feature.shape[1] for feature in features]
+    table = finish(reduce(np.hstack(features), y, widths, folds, precedence))
+    model = Model.fit(table.cv, range(len(features)) if from_full else ())
+    for feature in path:
+        model = model.flip(feature)
+    errors, ranks = model.flips()
+    for place, flipped in enumerate([*({feature} for feature in range(len(features))), set()]):
+        ordered = [feature for feature in precedence if feature in model.features ^ flipped]
+        expected = [by_the_book(features, y, ordered, test) for test in folds.tests]
+        in_own_units = errors[:, place] * table.scales[-1] ** 2
+        assert in_own_units == pytest.approx([error for error, _ in expected], rel=1e-9)
+        assert ranks[place] == expected[0][1]
