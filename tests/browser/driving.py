@@ -7,9 +7,11 @@ from functools import cache
 
 from playwright.sync_api import expect
 
+# The address trails a click by a moment. Of two timers, the later and longer fires last.
+FRAGMENT = "() => new Promise(resolve => setTimeout(() => resolve(location.hash.slice(1)), 200))"
 # Resolves after the page's own listener, which was added first, has run.
-FOLLOW = """fragment => location.hash.slice(1) === fragment || new Promise(resolve => {
-  addEventListener("hashchange", () => resolve(), {once: true});
+FOLLOW = """fragment => location.hash.slice(1) !== fragment && new Promise(resolve => {
+  addEventListener("hashchange", () => resolve(true), {once: true});
   location.hash = fragment;
 })"""
 STANDINGS = """() => [...document.querySelectorAll("[data-row]")].map(row => [
@@ -19,8 +21,9 @@ STANDINGS = """() => [...document.querySelectorAll("[data-row]")].map(row => [
   document.querySelector(`#${row.dataset.row}-path`).textContent.split(" → ").slice(1)])"""
 
 
-def follow(page, fragment):
-    page.evaluate(FOLLOW, fragment)
+def follow(page, wanted):
+    if not page.evaluate(FOLLOW, wanted) and fragment(page) != wanted:
+        page.evaluate(FOLLOW, wanted)
 
 
 def button(page, name):
@@ -36,7 +39,7 @@ def chip(page, method, feature):
 
 
 def fragment(page):
-    return page.evaluate("location.hash")[1:]
+    return page.evaluate(FRAGMENT)
 
 
 def finish(page):
