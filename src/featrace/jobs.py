@@ -1,6 +1,6 @@
 """Long work is a generator, so that the page can run it in slices and a terminal can report it."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -9,11 +9,11 @@ T = TypeVar("T")
 Job: TypeAlias = Generator[float, None, T]
 
 
-def finish(job: Job[T]) -> T:
-    """Run a job to its end."""
+def finish(job: Job[T], watch: Callable[[float], object] = lambda share: None) -> T:
+    """Run a job to its end, and show `watch` each share that it yields."""
     try:
         while True:
-            next(job)
+            watch(next(job))
     except StopIteration as end:
         result: T = end.value
         return result

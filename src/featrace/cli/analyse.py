@@ -130,23 +130,18 @@ def _run(label: str, job: Job[T]) -> T:
     """Finish a job, with its progress on standard error once it has taken a while."""
     live = sys.stderr.isatty()
     pause = 0.2 if live else 5.0  # a log gets a line now and then
+    due = monotonic() + 2 * pause
 
-    def reported() -> Job[T]:
-        due = monotonic() + 2 * pause
-        try:
-            while True:
-                share = next(job)
-                if monotonic() > due:
-                    due = monotonic() + pause
-                    print(f"{label}: {share:.0%}", end="\r" if live else "\n", file=sys.stderr)
-                yield share
-        except StopIteration as end:
-            result: T = end.value
-            return result
-        finally:
-            print("\x1b[K" * live, end="", file=sys.stderr, flush=True)
+    def show(share: float) -> None:
+        nonlocal due
+        if monotonic() > due:
+            due = monotonic() + pause
+            print(f"{label}: {share:.0%}", end="\r" if live else "\n", file=sys.stderr)
 
-    return finish(reported())
+    try:
+        return finish(job, show)
+    finally:
+        print("\x1b[K" * live, end="", file=sys.stderr, flush=True)
 
 
 def _say(notes: Iterable[str]) -> None:

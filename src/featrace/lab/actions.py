@@ -22,20 +22,16 @@ def action(function: Action) -> Action:
     return function
 
 
-def _with(session: Session, **fields: Any) -> Session:
-    return session._replace(state=session.state._replace(**fields))
-
-
 def _at_step(scene: Scene, step: int) -> Session:
     practice = scene.session.practice._replace(latest=None)
-    return _with(scene.session, step=max(0, step))._replace(practice=practice)
+    return scene.session.with_state(step=max(0, step))._replace(practice=practice)
 
 
 def _new_race(session: Session, **fields: Any) -> Session:
     """Back to the start, with nothing left over from the last race but the tally."""
     fresh: dict[str, Any] = {"step": 0, "chip": None, "mine": frozenset(), "tried": 1}
     practice = session.practice._replace(answers={}, latest=None)
-    return _with(session, **fresh | fields)._replace(
+    return session.with_state(**fresh | fields)._replace(
         running=False, practice=practice, pointed=None, halted=False
     )
 
@@ -80,14 +76,14 @@ def data(scene: Scene, value: str) -> Session:
     session = _new_race(scene.session, seed=1, rows=None, features=None, samples=0)
     if value == OWN:
         return session._replace(racing_own=session.own is not None)
-    session = _with(session, data=value)._replace(racing_own=False)
-    return session if link.folds_fit(session.state) else _with(session, folds=State().folds)
+    session = session.with_state(data=value)._replace(racing_own=False)
+    return session if link.folds_fit(session.state) else session.with_state(folds=State().folds)
 
 
 @action
 def setting(scene: Scene, value: str) -> Session:
     key, text = value.split(":", 1)
-    session = _with(scene.session, threshold=None) if key == "rule" else scene.session
+    session = scene.session.with_state(threshold=None) if key == "rule" else scene.session
     try:
         state = link.change(session.state, key, text, simulated=not session.racing_own)
     except InputError as error:
@@ -105,14 +101,14 @@ def show(scene: Scene, value: str) -> Session:
     """Set an option that leaves the race where it is. Without a value, it goes to its default."""
     key, text = value.split(":", 1)
     wanted = link.OPTIONS[key].read(text) if text else getattr(State(), key)
-    session = _with(scene.session, **{key: wanted})
+    session = scene.session.with_state(**{key: wanted})
     return session._replace(running=False) if key in ("tab", "sheet") else session
 
 
 @action
 def predict(scene: Scene, value: str) -> Session:
     session = _new_race(scene.session) if scene.finished and value == "1" else scene.session
-    session = _with(session, predict=value == "1", chip=None)
+    session = session.with_state(predict=value == "1", chip=None)
     return session._replace(practice=Practice(), running=False)
 
 
@@ -124,8 +120,8 @@ def chip(scene: Scene, value: str) -> Session:
         return _answer(scene, method, int(position))
     clicked = Chip(method, int(position))
     if scene.session.embed or clicked == scene.state.chip:
-        return _with(scene.session, chip=None)
-    return _with(scene.session, chip=clicked)
+        return scene.session.with_state(chip=None)
+    return scene.session.with_state(chip=clicked)
 
 
 @action
@@ -145,7 +141,7 @@ def _answer(scene: Scene, method: str, answer: int | None) -> Session:
 @action
 def flip(scene: Scene, value: str) -> Session:
     state = scene.state
-    return _with(scene.session, mine=state.mine ^ {int(value)}, tried=state.tried + 1)
+    return scene.session.with_state(mine=state.mine ^ {int(value)}, tried=state.tried + 1)
 
 
 @action

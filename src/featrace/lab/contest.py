@@ -35,6 +35,7 @@ class Contest:
     def __init__(self, dataset: Dataset, folds: Folds, terms: Terms, race: Race) -> None:
         self.dataset, self.folds, self.terms, self.race = dataset, folds, terms, race
         self.judge, self.table, self.rule = race.judge, race.judge.table, race.judge.rule
+        self._fitted: dict[frozenset[int], Floats] = {}  # the methods often end on one model
 
     def named(self, features: Iterable[int]) -> list[str]:
         return [self.dataset.names[feature] for feature in sorted(features)]
@@ -46,7 +47,9 @@ class Contest:
 
     def coefficients(self, features: frozenset[int]) -> tuple[float, Floats]:
         """Intercept and slope of each column, fitted to every row, in the table's own units."""
-        return self.table.in_own_units(Model.fit(self.table.whole, features).coefficients[0])
+        if features not in self._fitted:
+            self._fitted[features] = Model.fit(self.table.whole, features).coefficients[0]
+        return self.table.in_own_units(self._fitted[features])
 
     def fold_scores(self, features: frozenset[int]) -> Floats:
         """Each fold's R². Where predictions are pooled, their mean is the pooled R²."""

@@ -10,9 +10,8 @@ from featrace.lab.state import State
 from featrace.lab.workbench import Workbench
 from featrace.words import InputError
 
-PATIENCE = (
-    0.15  # seconds that a click waits for its race or table, rather than flash a progress bar
-)
+# Seconds that a click waits for its race or table, rather than flash a progress bar.
+PATIENCE = 0.15
 
 
 class Controller:
@@ -40,10 +39,8 @@ class Controller:
 
     def load(self, upload: Upload | InputError) -> None:
         """Take a user's file, or the reason why it was refused unread."""
-        session = self.scene.session.without_notes()
-        session = session._replace(
-            state=session.state._replace(tab="data", sheet=None), running=False
-        )
+        session = self.scene.session.without_notes().with_state(tab="data", sheet=None)
+        session = session._replace(running=False)
         if isinstance(upload, InputError):
             self._enter(session._replace(file_complaint=str(upload)))
         else:

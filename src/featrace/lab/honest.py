@@ -26,9 +26,7 @@ def honest_scores(contest: Contest) -> Job[Honest]:
     if isinstance(contest.dataset, Sample):
         fresh = yield from _fresh_rows(contest.dataset.population)
         finals = contest.race.finals
-        models = {look.features for look in finals.values()}
-        by_model = {model: _fresh_r2(contest, model, fresh) for model in models}
-        scores = {name: by_model[look.features] for name, look in finals.items()}
+        scores = {name: _fresh_r2(contest, look.features, fresh) for name, look in finals.items()}
         return Honest(scores, scores[contest.race.verdict.winner])
     try:
         return (yield from _nested(contest))

@@ -1,7 +1,7 @@
 """The page's whole state: what its link holds, and what stays in this visit."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from featrace.data.dataset import Dataset
 from featrace.lab.state import State
@@ -52,6 +52,9 @@ class Session(NamedTuple):
     upload: Upload | None = None
     own: OwnTable | None = None
     racing_own: bool = False
+
+    def with_state(self, **fields: Any) -> "Session":
+        return self._replace(state=self.state._replace(**fields))
 
     def without_notes(self) -> "Session":
         return self._replace(refused=(), complaint="", file_complaint="")

@@ -32,7 +32,7 @@ class Screen:
                 self._shapes[name] = skeleton.shape
         for name, slot in frame.slots.items():
             element, before = self._written.get(name, (None, _UNKNOWN))
-            if slot != before or type(slot.content) is not type(before.content):
+            if slot.attributes != before.attributes or not _same(slot.content, before.content):
                 element = element or document.getElementById(name)
                 self._write(element, before, slot)
                 self._written[name] = element, slot
@@ -44,10 +44,8 @@ class Screen:
             self._written[name] = element, Slot(slot.content)
 
     def _write(self, element: Any, before: Slot, slot: Slot) -> None:
-        content = slot.content
-        if content is not None and (
-            content != before.content or type(content) is not type(before.content)
-        ):
+        content, is_new = slot.content, not _same(slot.content, before.content)
+        if content is not None and is_new:
             if not isinstance(content, Markup):
                 element.textContent = content
             elif ' id="' in content or ' id="' in (before.content or ""):
@@ -58,9 +56,7 @@ class Screen:
                 element.innerHTML = str(content)
         for key, value in slot.attributes.items():
             # A menu forgets its value when its options are replaced.
-            if before.attributes.get(key) == value and (
-                key != "value" or content == before.content
-            ):
+            if before.attributes.get(key) == value and not (key == "value" and is_new):
                 continue
             if key in _PROPERTIES:
                 setattr(element, key, value)
@@ -80,6 +76,11 @@ class Screen:
                 one.setAttribute("open", "") if one.tagName == "DETAILS" else one.showPopover()
         if focused:
             focus(focused, preventScroll=True)
+
+
+def _same(one: str | None, other: str | None) -> bool:
+    """Text and markup with the same characters compare equal, but do not look the same."""
+    return one == other and type(one) is type(other)
 
 
 def focus(name: str, **options: bool) -> None:

@@ -10,7 +10,8 @@ from featrace.lab.contest import Contest
 from featrace.lab.scene import Scene
 from featrace.view import moves, verdict
 from featrace.view.slots import html
-from featrace.view.vocabulary import chip_meaning, method_name, move_name, p_value_warning
+from featrace.view.vocabulary import method_name, move_name, p_value_warning
+from featrace.view.wording import chip_meaning
 from featrace.words import _
 
 
@@ -60,7 +61,7 @@ def _watching(scene: Scene, contest: Contest) -> list[str]:
     surprises = [moves.passed_over(contest, method, look) for method, look in looks if look]
     if any(surprises):
         return [lead, *surprises]
-    reading = [chip_meaning(contest.rule), _("The outlined chip is the next move."), _brackets()]
+    reading = [chip_meaning(contest.judge), _("The outlined chip is the next move."), _brackets()]
     if step:
         return [lead, *reading]
     sample = contest.dataset
@@ -76,7 +77,7 @@ def _predicting(scene: Scene, contest: Contest) -> list[str]:
     look = scene.look(practice.latest) if practice.latest else None
     if practice.latest is None or look is None:
         ask = _("On each track, pick the chip that flips next, or “It stops”.")
-        return [_("Your call."), onward or ask, chip_meaning(contest.rule), _brackets()]
+        return [_("Your call."), onward or ask, chip_meaning(contest.judge), _brackets()]
     answer = practice.answers[practice.latest, scene.state.step]
     reason = moves.why(contest, practice.latest, look)
     if answer == look.move:

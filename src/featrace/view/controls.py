@@ -10,7 +10,7 @@ from featrace.lab.setup import FOLDS
 from featrace.lab.state import EMBED_DATA
 from featrace.view.numbers import plain
 from featrace.view.slots import Filler, Slot, Slots, either, flag, html
-from featrace.view.vocabulary import demand
+from featrace.view.wording import demand
 from featrace.words import _, ngettext
 
 

@@ -31,7 +31,7 @@ class Frame(NamedTuple):
 def draw(scene: Scene) -> Frame:
     session, state = scene.session, scene.state
     slots = controls.slots(scene) | _common_slots(scene)
-    if state.sheet or state.tab in ("race", "lesson"):
+    if state.tab == "race" and not state.sheet:
         slots |= board.slots(scene)
     if not session.embed:
         slots |= menus.slots(scene) | _lab_slots(scene)

@@ -5,7 +5,8 @@ from featrace.engine.search import METHODS, STEPWISE, Look
 from featrace.lab.contest import Contest
 from featrace.view import numbers
 from featrace.view.numbers import chip_numbers, plain
-from featrace.view.vocabulary import method_name, move_name, quoted, rule_name
+from featrace.view.vocabulary import method_name, move_name, quoted
+from featrace.view.wording import say, wording
 from featrace.words import _
 
 
@@ -34,28 +35,16 @@ def cannot_start(contest: Contest) -> str:
 
 def stop_reason(contest: Contest, method: str, look: Look) -> tuple[str, str]:
     """Why a method has stopped: in full, and for a narrow screen."""
-    rule, t = contest.rule, plain(contest.judge.threshold)
-    adds, removes = METHODS[method].may_add, METHODS[method].may_remove
+    adds = METHODS[method].may_add
     if look.judgement.passes[look.legal].any():
         reason = _("it would only go back to a model it has held")
     elif adds and look.undetermined and look.features.issuperset(look.legal):
         reason = _("too few rows to add more")
     elif not look.legal:
         reason = _("nothing left to add") if adds else _("nothing left to remove")
-    elif rule is CV and not removes:
-        return _("no addition gains over {t}", t=t), _("no gain is over {t}", t=t)
-    elif rule is CV and not adds:
-        return _("every removal costs over {t}", t=t), _("every cost is over {t}", t=t)
-    elif rule is CV:
-        return _("no addition or removal passes {t}", t=t), _("no move passes {t}", t=t)
-    elif rule is P_VALUE and not removes:
-        reason = _("no addition has p under {t}", t=t)
-    elif rule is P_VALUE and not adds:
-        reason = _("no feature has p over {t}", t=t)
-    elif rule is P_VALUE:
-        reason = _("no p is on the wrong side of {t}", t=t)
     else:
-        reason = _("no move improves {rule}", rule=rule_name(rule))
+        forms = [say(form, contest.judge) for form in wording(contest.rule).stops[method]]
+        return forms[0], forms[-1]
     return reason, reason
 
 
@@ -111,13 +100,6 @@ def why(contest: Contest, method: str, look: Look) -> str:
         return reason + " " + _("The closest is {name}, at {x}.", name=name, x=shown[closest])
     if surprise := passed_over(contest, method, look):
         return surprise
-    fields = {
-        "method": who,
-        "name": quoted(contest.dataset.names[look.move]),
-        "x": shown[look.move],
-        "t": plain(contest.judge.threshold),
-        "rule": rule_name(contest.rule),
-    }
     removing = look.move in look.features
     if contest.rule is CV and method == STEPWISE.name:
         return _(
@@ -126,19 +108,9 @@ def why(contest: Contest, method: str, look: Look) -> str:
             move=move_name(contest, look.features, look.move),
             margin=_margin(contest, shown[look.move], "+" if removing else "−"),
         )
-    if contest.rule is CV and removing:
-        return _(
-            "{method} removes {name}: {x} is the highest number, and not under −{t}.", **fields
-        )
-    if contest.rule is CV:
-        return _("{method} adds {name}: {x} is the largest gain, and over {t}.", **fields)
-    if contest.rule is P_VALUE and removing:
-        return _("{method} removes {name}: {x} is the largest, and over {t}.", **fields)
-    if contest.rule is P_VALUE:
-        return _("{method} adds {name}: {x} is the smallest, and under {t}.", **fields)
-    if removing:
-        return _("{method} removes {name}: at {x}, it improves {rule} the most.", **fields)
-    return _("{method} adds {name}: at {x}, it improves {rule} the most.", **fields)
+    words, name = wording(contest.rule), quoted(contest.dataset.names[look.move])
+    sentence = words.removes if removing else words.adds
+    return say(sentence, contest.judge, method=who, name=name, x=shown[look.move])
 
 
 def why_not(contest: Contest, method: str, look: Look, answer: int) -> str:

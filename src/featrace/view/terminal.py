@@ -10,7 +10,8 @@ from featrace.lab.honest import Honest
 from featrace.view import moves, verdict
 from featrace.view.numbers import fixed, plain
 from featrace.view.report import coefficient_table
-from featrace.view.vocabulary import demand, method_name
+from featrace.view.vocabulary import method_name
+from featrace.view.wording import demand
 from featrace.words import _, ngettext, printable
 
 _COLOURS = {"forward": "1;34", "backward": "1;31", "stepwise": "1;32", "bold": "1", "dim": "2"}

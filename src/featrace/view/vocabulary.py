@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from featrace.engine.rules import CV, P_VALUE, Judge, Rule
+from featrace.engine.rules import Rule
 from featrace.lab.contest import Contest
-from featrace.view.numbers import plain
 from featrace.words import N_, _
 
 _METHODS = {"forward": N_("Forward"), "backward": N_("Backward"), "stepwise": N_("Stepwise")}
@@ -53,24 +52,6 @@ def move_name(contest: Contest, features: frozenset[int], move: int | None) -> s
         return _("it stops")
     name = contest.dataset.names[move]
     return _("remove {name}", name=name) if move in features else _("add {name}", name=name)
-
-
-def demand(judge: Judge) -> str:
-    """The rule in a phrase."""
-    rule, threshold = judge.rule, plain(judge.threshold)
-    if rule is CV:
-        return _("a place in the model costs {threshold} of CV R²", threshold=threshold)
-    if rule is P_VALUE:
-        return _("a place in the model needs p under {threshold}", threshold=threshold)
-    if rule.higher_is_better:
-        return _("a move must raise {rule}", rule=rule_name(rule))
-    return _("a move must lower {rule}", rule=rule_name(rule))
-
-
-def chip_meaning(rule: Rule) -> str:
-    if rule is P_VALUE:
-        return _("Each number is the p-value of that feature, given the others in the model.")
-    return _("Each number shows what flipping that chip would do to {rule}.", rule=rule_name(rule))
 
 
 def p_value_warning() -> str:

@@ -9,8 +9,9 @@ from featrace.lab.session import Session
 from featrace.view import board, controls, moves, verdict
 from featrace.view.numbers import fixed
 from featrace.view.slots import Filler, Slot, Slots, html
-from featrace.view.vocabulary import chip_meaning, method_name
+from featrace.view.vocabulary import method_name
 from featrace.view.widgets import button, complaint, grid, hint, method_label, row, working
+from featrace.view.wording import chip_meaning
 from featrace.words import _
 
 
@@ -52,7 +53,7 @@ def _sheet(scene: Scene, contest: Contest, key: bool) -> Node:
         ),
         h.p[controls.data_title(scene), " · ", controls.caption(scene)],
         hint(
-            chip_meaning(contest.rule),
+            chip_meaning(contest.judge),
             _("A ticked chip is in the model."),
             _("Brackets mark a flip that the method may not make."),
         ),
