@@ -119,3 +119,13 @@ def test_on_a_projector_the_race_is_large_and_all_on_screen(visit):
         page.locator(".number").first.evaluate("e => parseFloat(getComputedStyle(e).fontSize)") > 19
     )
     assert page.locator("#result").evaluate("e => e.getBoundingClientRect().bottom") <= 1080
+
+
+def test_on_a_phone_a_long_race_is_stepped_from_its_foot(visit):
+    page = visit("index.html#data=noise", 360, 640)
+    page.locator("#result").scroll_into_view_if_needed()
+    expect(page.locator("#forward-0")).not_to_be_in_viewport()
+    place = page.locator("#next").bounding_box()
+    page.mouse.click(place["x"] + 9, place["y"] + 9)
+    expect(page.locator("#result")).to_contain_text("Move 1.")
+    expect(page.locator("#result")).to_be_in_viewport()
