@@ -28,10 +28,10 @@ def against_selector(X, y, method):
     def ours():
         return featrace.select(X, y, method=method, cv=5)
 
-    # Interleaved, since the machine's speed drifts. A slow peer gets one round.
+    # Interleaved, since the machine's speed drifts.
     rounds = [
         (seconds(ours, 0.2), seconds(lambda: peer.fit(X, y), 0.1))
-        for _ in range(9 if len(y) < 1000 else 1)
+        for _ in range(9 if len(y) < 1000 else 3)
     ]
     assert ours().features == list(peer.get_feature_names_out()), "not the same search"
     mine, theirs = map(median, zip(*rounds, strict=True))

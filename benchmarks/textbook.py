@@ -6,11 +6,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import pandas as pd
 from mlxtend.feature_selection import ExhaustiveFeatureSelector
 from sklearn.linear_model import LinearRegression
 
 import featrace
-from benchmarks.measure import duration, problem, row, seconds, table, times, write_csv
+from benchmarks.measure import duration, problem, row, seconds, table, times
 
 # Prints the median seconds of a call, and then the features that it chose.
 R = """d <- read.csv("{file}"); run <- function() {{ {call} }}; invisible(run()); spans <- c()
@@ -19,19 +20,31 @@ while (sum(spans) < 1) {{
 }}
 cat(median(spans), chosen)"""
 STEP = """fit <- step(lm(y ~ 1, d), formula(lm(y ~ ., d)), direction = "both", trace = 0)
-names(coef(fit))[-1]"""
+labels(terms(fit))"""
+STEP_DOWN = """labels(terms(step(lm(y ~ ., d), direction = "backward", trace = 0)))"""
 LEAPS = """fit <- leaps::regsubsets(y ~ ., d, nvmax = ncol(d) - 1)
 names(coef(fit, 5))[-1]"""
 
 
-def beside_r(label, shape, call, ours):
+def numbers(*shape):
+    X, y = problem(*shape)
+    return pd.DataFrame(X).add_prefix("x").assign(y=y).round(4)
+
+
+def categories(rows, features):
+    """Text columns with up to 12 levels. The later ones are so rare that a fold may lack them."""
+    random = np.random.default_rng([rows, features])
+    codes = random.geometric(0.55, (rows, features)).clip(max=12)
+    y = (codes[:, : features // 3] == 1).sum(axis=1) + random.standard_normal(rows)
+    return pd.DataFrame(codes).map("level {}".format).add_prefix("x").assign(y=y.round(4))
+
+
+def beside_r(label, frame, call, ours):
     with TemporaryDirectory() as folder:
-        file = write_csv(Path(folder) / "table.csv", *problem(*shape))
-        *X, y = np.loadtxt(file, delimiter=",", skiprows=1, unpack=True)
-        printed = subprocess.check_output(
-            ["Rscript", "-e", R.format(file=file, call=call)], text=True
-        )
-    X, (theirs, *chosen) = np.column_stack(X), printed.split()
+        frame.to_csv(file := Path(folder) / "table.csv", index=False)
+        script = R.format(file=file, call=call)
+        theirs, *chosen = subprocess.check_output(["Rscript", "-e", script], text=True).split()
+    X, y = frame.drop(columns="y"), frame["y"]
     assert set(ours(X, y)) == set(chosen), "not the same answer"
     report(label, seconds(lambda: ours(X, y)), float(theirs))
 
@@ -57,15 +70,21 @@ def main():
         return
     beside_r(
         "AIC stepwise, 2,000 × 40; R's step",
-        (2000, 40),
+        numbers(2000, 40),
         STEP,
         lambda X, y: featrace.select(X, y, rule="aic").features,
+    )
+    beside_r(
+        "AIC backward, 2,000 × 30 categories; R's step",
+        categories(2000, 30),
+        STEP_DOWN,
+        lambda X, y: featrace.select(X, y, method="backward", rule="aic").features,
     )
     for features in (20, 30):
         for correlation in (0, 0.8):
             beside_r(
                 f"BIC best subset, 500 × {features}, correlation {correlation}; leaps",
-                (500, features, correlation),
+                numbers(500, features, correlation),
                 LEAPS,
                 lambda X, y: featrace.subsets(X, y, rule="bic")["best"][4]["features"],
             )
