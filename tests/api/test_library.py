@@ -1,4 +1,5 @@
 import json
+import pickle
 import subprocess
 import sys
 
@@ -239,3 +240,11 @@ def test_a_method_that_cannot_start_in_an_inner_fold_has_no_nested_score():
 def test_a_dummy_cannot_take_another_columns_name():
     frame = pd.DataFrame({"k": ["a", "a", "b", "a"] * 50, "k=b": X[:, 0]})
     assert len(featrace.select(frame, y, keep=list(frame)).coefficients) == 2
+
+
+@pytest.mark.parametrize("rule", ["cv", "aic", "p"])
+def test_a_result_that_has_been_pickled_reads_the_same(rule):
+    result = featrace.race(SAMPLE, rule=rule)
+    back = pickle.loads(pickle.dumps(result))
+    assert (repr(back), back._repr_html_()) == (repr(result), result._repr_html_())
+    assert back.to_dict() == result.to_dict()

@@ -2,8 +2,9 @@ from string import Formatter
 
 import polib
 
-from featrace.words import LOCALE
-from tests.races import markup, opened
+from featrace.lab.session import Upload
+from featrace.words import LOCALE, _
+from tests.races import act, markup, opened
 from tools.messages import template
 
 
@@ -32,3 +33,13 @@ def test_the_page_speaks_spanish_and_says_who_translated_it(spanish):
 
 def test_lesson_links_keep_the_language(spanish):
     assert 'href="#data=most&amp;lang=es"' in markup(opened("lang=es&tab=lesson"))
+
+
+def test_a_raced_tables_notes_follow_a_change_of_language(request):
+    controller = opened("tab=data")
+    rows = "".join(f"{n * 7 % 11},5,{n * n % 13}\n" for n in range(30))
+    controller.load(Upload("flat.csv", "x,flat,y\n" + rows))
+    english = act(controller, "race-table").scene.contest.dataset.set_aside["flat"]
+    request.getfixturevalue("spanish")
+    controller.retell()
+    assert controller.scene.contest.dataset.set_aside["flat"] == _(english) != english

@@ -41,6 +41,14 @@ class Rule(NamedTuple):
     threshold: float | None = None  # the default, if the rule has one
     removes_first: bool = False
 
+    def __reduce__(self) -> tuple[Callable[[str], Rule], tuple[str]]:
+        """Rules are told apart by identity, so a copied or unpickled one is the original."""
+        return _named, (self.name,)
+
+
+def _named(name: str) -> Rule:
+    return RULES[name]
+
 
 class Judge:
     """A rule and its threshold, applied to one table."""

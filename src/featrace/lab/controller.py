@@ -49,7 +49,10 @@ class Controller:
     def retell(self) -> None:
         """Work everything out again, after a change of language."""
         self.bench.forget_sentences()
-        self._enter(self.scene.session)
+        session = self.scene.session
+        if own := session.own:
+            session = session._replace(own=own._replace(dataset=own.prepare_again()))
+        self._enter(session)
 
     def work(self, seconds: float) -> bool:
         """Get on with the long work. True if the scene has changed."""

@@ -1,5 +1,6 @@
 """A user's file on its way to a race. In the page, this and the readers load on first use."""
 
+from functools import partial
 from typing import NamedTuple
 
 from featrace.data.dataset import Dataset
@@ -24,15 +25,17 @@ class Draft(NamedTuple):
     table: Table
     target: str
     dataset: Dataset | InputError
+    choices: Choices | None = None
 
     def use(self, column: Column) -> str:
         return self.upload.uses.get(column.name, "out" if column.kind == "aside" else "in")
 
     def to_race(self) -> OwnTable | None:
-        if isinstance(self.dataset, InputError):
+        if isinstance(self.dataset, InputError) or self.choices is None:
             return None
         keep = tuple(name for name in self.dataset.names if self.upload.uses.get(name) == "keep")
-        return OwnTable(self.upload.name, self.dataset, keep, self.upload.shuffle)
+        again = partial(prepare, self.table, self.choices)
+        return OwnTable(self.upload.name, self.dataset, keep, self.upload.shuffle, again)
 
 
 def read(content: bytes | str, decimal: str | None, sheet: str | None) -> Job[Table]:
@@ -53,6 +56,6 @@ def choose(upload: Upload, table: Table) -> Job[Draft]:
         categories=upload.categories - {target},
     )
     try:
-        return Draft(upload, table, target, prepare(table, choices))
+        return Draft(upload, table, target, prepare(table, choices), choices)
     except InputError as error:
         return Draft(upload, table, target, error.with_traceback(None))

@@ -1,6 +1,6 @@
 """The page's whole state: what its link holds, and what stays in this visit."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from featrace.data.dataset import Dataset
@@ -28,6 +28,7 @@ class OwnTable(NamedTuple):
     dataset: Dataset
     keep: tuple[str, ...]
     shuffle: bool
+    prepare_again: Callable[[], Dataset]  # its reasons are sentences, in the language of the time
 
 
 class Practice(NamedTuple):
