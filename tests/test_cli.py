@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -11,12 +12,21 @@ from featrace.data import examples
 from tests import hostile
 
 
+def meter_readings():
+    """One column is the sum of two others, but for the rounding of a large number."""
+    start, change, noise = np.random.RandomState(0).standard_normal((3, 60))
+    table = pd.DataFrame({"before": 1e6 + 10 * start, "change": 10 * change}).round(2)
+    table = table.assign(after=table.before + table.change, y=start + change + noise)
+    return table.to_csv(index=False, float_format="%.2f")
+
+
 @pytest.fixture
 def run(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for key in examples.EXAMPLES:
         (tmp_path / f"{key}.csv").write_bytes(examples.load(key))
     (tmp_path / "hostile.csv").write_text(hostile.table(), encoding="utf-8", newline="")
+    (tmp_path / "readings.csv").write_text(meter_readings())
 
     def run(line, status=0):
         assert main(line.split()) == status
@@ -61,6 +71,7 @@ def test_a_saved_sample_repeats_its_race_through_a_pipe():
         "longley.csv --target TOTEMP --rule bic",
         "hitters.csv --target Salary --no-shuffle --folds 4 --category Years",
         "hostile.csv --target +y",
+        "readings.csv --target y --keep before --keep change --keep after",
     ],
 )
 def test_the_exported_script_reproduces_the_scores(run, source, tmp_path):

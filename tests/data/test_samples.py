@@ -5,7 +5,7 @@ from featrace.data.recipes import RECIPES
 from featrace.data.samples import Population, draw
 from featrace.jobs import finish
 from featrace.lab.honest import honest_scores
-from featrace.view.files import rows_csv
+from featrace.view.sheets import rows_csv
 from tests.data.pinned import CHECKSUMS, checksum
 from tests.races import flips, sample_race
 

@@ -5,10 +5,12 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+import featrace
 from featrace.engine.factors import reduce
 from featrace.engine.folds import blocks
 from featrace.engine.model import Model
 from featrace.jobs import finish
+from tests.races import table_race
 
 ROWS = 60
 
@@ -58,3 +60,33 @@ def test_every_flip_scores_as_least_squares_in_order_of_precedence(seed, from_fu
         in_own_units = errors[:, place] * table.scales[-1] ** 2
         assert in_own_units == pytest.approx([error for error, _ in expected], rel=1e-9)
         assert ranks[place] == expected[0][1]
+
+
+def timestamps(longest):
+    """Short events over a year, in milliseconds: a duration is a billionth of a start's spread."""
+    random = np.random.RandomState(0)
+    start, duration = np.round([1.7e12 + 3e10 * random.rand(100), longest * random.rand(100)])
+    X = np.column_stack([duration, start, start + duration])
+    return X, 3 * duration / longest + random.standard_normal(100)
+
+
+@pytest.mark.parametrize("rule", ["cv", "aic"])
+@pytest.mark.parametrize("longest", [20, 2000])
+def test_a_duration_adds_nothing_to_its_start_and_end(rule, longest):
+    backward = table_race(*timestamps(longest), rule=rule).race.tracks["backward"]
+    assert backward[0].judgement.numbers == pytest.approx([0, 0, 0], abs=1e-5)
+
+
+def test_a_note_names_even_the_smallest_source_of_a_column():
+    notes = featrace.race(*timestamps(2000), names=["duration", "start", "end"]).notes
+    assert notes[-1].startswith("“end” follows exactly from “duration” and “start”,")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_best_subset_and_the_race_agree_at_the_edge_of_dependence(seed):
+    random = np.random.RandomState(seed)
+    x = random.uniform(1, 2, 60)
+    X, y = x[:, None] ** np.arange(1, 12), np.sin(6 * (x - 1)) + 0.1 * random.standard_normal(60)
+    for best in featrace.subsets(X, y)["best"]:
+        forced = featrace.select(X, y, method="forward", keep=best["features"], threshold=1)
+        assert forced.cv_r2 == pytest.approx(best["value"], abs=1e-4)

@@ -19,6 +19,7 @@ from featrace.lab.contest import Contest, Terms, hold
 from featrace.lab.honest import Honest, honest_scores
 from featrace.lab.setup import default_folds
 from featrace.view import files, report
+from featrace.view.sheets import rows_csv
 from featrace.view.terminal import Terminal
 from featrace.view.vocabulary import rule_name
 from featrace.words import InputError, printable
@@ -60,7 +61,7 @@ def lasso(options: Namespace) -> None:
 
 
 def sample(options: Namespace) -> None:
-    sys.stdout.writelines(files.rows_csv(_sample(options)))
+    sys.stdout.writelines(rows_csv(_sample(options)))
     _say(["To repeat this sample's race from the file, pass --no-shuffle."])
 
 

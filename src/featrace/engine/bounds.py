@@ -20,7 +20,6 @@ from featrace.engine.arrays import Flags, Floats, Ints
 from featrace.engine.elimination import NOISE, TAKE, TRAIN, Partials
 from featrace.engine.factors import Factors, triangle
 from featrace.engine.floors import floors
-from featrace.engine.rules import PERFECT
 from featrace.engine.standings import Leaders
 from featrace.jobs import Job
 
@@ -96,7 +95,6 @@ class BranchAndBound:
         self, factors: Factors, cost: Callable[[Floats, Ints], Floats], leaders: Leaders
     ) -> None:
         self.factors, self.cost, self.leaders = factors, cost, leaders
-        self._least_loss = max(PERFECT, float(factors.grain[-1]) ** 2)
 
     def run(self, bits: Mapping[int, int]) -> Job[None]:
         """`bits` holds the bit of each free feature. The other features are in every model."""
@@ -165,7 +163,7 @@ class BranchAndBound:
         gained = np.maximum(fewest - branches.idle.sum(axis=1, keepdims=True), 0)
         ranks = np.minimum(branches.ranks[:, None] + gained, capacity)
 
-        costs = self.cost(np.maximum(least, self._least_loss), ranks[..., None])
+        costs = self.cost(np.maximum(least, self.factors.least_loss), ranks[..., None])
         return possible[..., None] & self.leaders.would_lose_to(keys[..., None], costs)
 
 

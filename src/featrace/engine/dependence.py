@@ -6,11 +6,10 @@ always made one way: in each fold, a column is idle if those before it in preced
 
 import numpy as np
 
-from featrace.engine.arrays import Flags
 from featrace.engine.factors import Factors
 from featrace.engine.sweep import Sweep
 
-TRACE = 1e-9  # a smaller coefficient between two scaled columns is rounding error
+TRACE = 1e-13  # under any column's grain, so a smaller coefficient cannot matter
 
 
 class Dependence:
@@ -39,32 +38,29 @@ class Dependence:
         later = self._features.intersection(precedence[precedence.index(feature) :])
         return [column for column in self._factors.columns(later) if column in sources]
 
-    def ambiguous(self) -> Flags:
-        """(column,): made from others in a fold's training rows, but not in its test rows.
+    @property
+    def has_choice(self) -> bool:
+        """Whether some idle column could do the work of another, and is not merely constant."""
+        return bool(self._made_from.any())
 
-        Predictions then depend on which of those columns do the work. One that is constant in
-        training, as an absent level is, has no rival.
+    def tangled(self) -> set[int]:
+        """The columns whose flip changes the part that other columns play.
+
+        Those are the sources of idle columns, and any that is made from others in a fold's
+        training rows but not in its test rows. One that is constant in training has no rival.
         """
         sweep, train = self._sweep, self._factors.train
         varies = np.einsum("frc,frc->fc", train, train) > np.square(sweep.grain)
-        dependent = ~(sweep.active | sweep.adds_rank(np.vecdot(sweep.train, sweep.train)))
+        dependent = ~sweep.active & (np.vecdot(sweep.train, sweep.train) <= sweep.rounding())
         differs = np.vecdot(sweep.test, sweep.test) > 1e-14
-        return np.asarray((varies & dependent & differs).any(axis=0))
-
-    @property
-    def decides(self) -> bool:
-        """Whether precedence, and not least squares alone, decides some fold's predictions."""
-        return bool(self.ambiguous()[self.idle].any())
-
-    def tangled(self) -> set[int]:
-        """The columns whose flip changes the part that other columns play."""
-        return set(np.flatnonzero(self.ambiguous() | self._made_from.any(axis=0)).tolist())
+        ambiguous = (varies & dependent & differs).any(axis=0)
+        return set(np.flatnonzero(ambiguous | self._made_from.any(axis=0)).tolist())
 
     def groups(self) -> list[list[int]]:
         """In the first fold, groups of columns in which the last is a combination of the others."""
-        active, links = self._sweep.active[0], self._sweep.links[0]
-        return [
-            [*np.flatnonzero(active & (np.abs(links[column]) > 1e-7)).tolist(), column]
-            for column in self.idle
-            if not active[column]
-        ]
+        sweep = self._sweep
+        active, shares = sweep.active[0], np.square(sweep.links[0])
+        # A small share counts if, without it, more than rounding error would be left unexplained.
+        needed = shares > sweep.rounding()[0, :, None] * np.vecdot(sweep.train[0], sweep.train[0])
+        sources = active & (needed | (shares > 1e-6))
+        return [[*np.flatnonzero(sources[c]).tolist(), c] for c in self.idle if not active[c]]

@@ -36,6 +36,11 @@ class Factors(NamedTuple):
     # Of features that a fold's training rows cannot tell apart, the earlier here do the work.
     precedence: Sequence[int]
 
+    @property
+    def least_loss(self) -> float:
+        """A fit that leaves less of the target's variance has left only rounding error."""
+        return max(1e-22, float(self.grain[-1]) ** 2)
+
     def can_fit(self, features: Iterable[int]) -> bool:
         return sum(len(self.spans[feature]) for feature in features) <= self.capacity
 
@@ -97,7 +102,7 @@ class Reduction:
         """One fold that trains and tests on every row, so that its loss is RSS / TSS."""
         factor = triangle(self._centred / self.scales)[None]
         capacity = min(self.cv.capacity, self.rows - 2)  # leave a degree of freedom for the error
-        spans = self.cv.spans
+        spans = self.cv.spans  # of dependent columns the leftmost get the coefficients, as in R
         return Factors(
             factor, factor, np.ones(1), spans, self.cv.grain, capacity, range(len(spans))
         )

@@ -93,7 +93,7 @@ class _Walk:
         may_enter = self._penalised & (self.signs == 0)
         may_enter &= np.square(pulls) > squares * self._grain[-1] ** 2
         if squares.min() < FAINT:
-            may_enter &= sweep.adds_rank(squares[None])[0]
+            may_enter &= squares > sweep.rounding()[0]
         # A column that rounding error has carried past its knot enters at once.
         room = np.maximum(self._lengths - sides * drifts, np.abs(pulls) / self.penalty)
         return np.divide(np.abs(pulls), room, out=np.zeros(len(room)), where=may_enter), sides

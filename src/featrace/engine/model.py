@@ -77,7 +77,7 @@ class Model:
         ranks = np.where(active[0], rank - 1.0, rank + 1.0)
         tangled: set[int] = set()
         if lengths.min() < FAINT:
-            inert = ~(active | sweep.adds_rank(lengths))
+            inert = ~active & (lengths <= sweep.rounding())
             lengths[inert], ranks[inert[0]] = np.inf, rank
             tangled = self.dependence.tangled()
         pulls[:, -1], ranks[-1] = 0, rank

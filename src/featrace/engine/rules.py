@@ -14,7 +14,6 @@ from featrace.engine.factors import Factors, Reduction
 from featrace.engine.ftest import log_p
 from featrace.engine.model import Model
 
-PERFECT = 1e-22  # a fit that leaves less of the target's variance has left only rounding error
 EQUAL = 1e-10  # margins that differ by less are equal
 
 
@@ -76,7 +75,7 @@ class Judge:
 
     def imperfect(self, losses: Floats) -> Floats:
         """The losses, if none is zero: logarithms and F ratios need some error."""
-        if (losses < max(PERFECT, float(self.factors.grain[-1]) ** 2)).any():
+        if (losses < self.factors.least_loss).any():
             raise UndefinedRuleError(self.rule.name, perfect_fit=True)
         return losses
 

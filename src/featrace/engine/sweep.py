@@ -71,13 +71,12 @@ class Sweep:
             part.links[self.active[:, followed, None] & self.active[:, None]] = 0
         return part.move(leaving, entering)
 
-    def adds_rank(self, lengths: Floats, directions: slice = slice(None)) -> Flags:
-        """Whether directions are longer than the rounding error of what they were made from."""
-        inherited = np.vecdot(
-            np.abs(self.links[:, directions]), (self.active * self.grain)[:, None]
-        )
-        real: Flags = lengths > np.square(inherited + self.grain[self.columns][directions])
-        return real
+    def rounding(self, directions: slice = slice(None)) -> Floats:
+        """The squared length that directions owe to the rounding of what they were made from."""
+        shares, errors = np.square(self.links[:, directions]), np.square(self.grain)
+        own = errors[self.columns][directions]
+        rounding: Floats = np.vecdot(shares, (self.active * errors)[:, None]) + own
+        return rounding
 
     def _turn(self, column: int, *, into: bool) -> Sweep:
         """Move a column in or out, in each fold where that changes the fit."""
@@ -87,7 +86,7 @@ class Sweep:
         lengths = products[:, own].tolist()  # for a few folds, lists are quicker than numpy
         moves = [is_in != into for is_in in self.active[:, column].tolist()]
         if into and min(lengths) < FAINT:
-            moves = (self.adds_rank(length, slice(own, own + 1))[:, 0] & moves).tolist()
+            moves = ((length > self.rounding(slice(own, own + 1)))[:, 0] & moves).tolist()
         folds: list[bool] | slice = slice(None)
         if not any(moves):
             return self

@@ -9,6 +9,7 @@ from pyscript.ffi import to_js
 from featrace.lab.controller import Controller
 from featrace.page import address
 from featrace.view import files, share
+from featrace.view.script import script
 from featrace.words import _
 
 
@@ -19,7 +20,7 @@ async def copy(controller: Controller, what: str) -> None:
         single_file = window.featrace.singleFile
         text = share.embed_code(address.bare(), controller.fragment, single_file=single_file)
     elif controller.scene.contest:
-        text = files.script(controller.scene.contest)
+        text = script(controller.scene.contest)
     else:
         return
     box = document.getElementById("copied-text")

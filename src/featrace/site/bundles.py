@@ -9,18 +9,8 @@ from pathlib import Path
 
 import polib
 
-from featrace.site.downloads import (
-    NUMPY,
-    PURE_WHEELS,
-    PYODIDE,
-    PYSCRIPT,
-    cache_folder,
-    program,
-    publish,
-    run,
-    scratch,
-    unpacked,
-)
+from featrace.site.downloads import NUMPY, PURE_WHEELS, PYODIDE, PYSCRIPT, unpacked
+from featrace.site.machine import cache_folder, program, publish, run, scratch
 from featrace.site.scripts import scripts
 from featrace.site.trims import trim
 from featrace.words import LOCALE, InputError

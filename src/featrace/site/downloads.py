@@ -1,16 +1,13 @@
 """The pinned parts of the runtime, fetched with npm and pip and cached outside the checkout."""
 
 import hashlib
-import os
-import shutil
-import subprocess
 import sys
 import tarfile
-import tempfile
 import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
+from featrace.site.machine import cache_folder, program, publish, run, scratch
 from featrace.words import InputError
 
 WASM = "pyemscripten_2026_0_wasm32"
@@ -53,31 +50,6 @@ PURE_WHEELS = (
 )
 
 
-def cache_folder() -> Path:
-    home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-    folder = Path(home or Path.home() / ".cache") / "featrace"
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
-
-
-def program(name: str) -> str:
-    found = shutil.which(name)
-    if found is None:
-        raise InputError(
-            f"Building the site needs Node 20 or later, and `{name}` was not found. "
-            "Install Node from nodejs.org or your package manager, and run this again."
-        )
-    return found
-
-
-def run(command: list[str], what: str, folder: Path | None = None) -> str:
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    if done.returncode:
-        print(done.stderr[-3000:], file=sys.stderr)
-        raise InputError(f"Could not {what}; the cause is above.")
-    return done.stdout
-
-
 def archive(pin: Pin) -> Path:
     """The package's file, checked against its hash."""
     folder = cache_folder() / "downloads" / pin.sha256[:16]
@@ -106,20 +78,6 @@ def unpacked(pin: Pin) -> Path:
                     package.extractall(work)
             publish(Path(work) if pin.platform else Path(work) / "package", folder)
     return folder
-
-
-def scratch() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(dir=cache_folder(), ignore_cleanup_errors=True)
-
-
-def publish(finished: Path, folder: Path) -> None:
-    """Move a finished folder into the cache in one step, so that none is ever half there."""
-    folder.parent.mkdir(exist_ok=True)
-    try:
-        finished.rename(folder)
-    except OSError:
-        if not folder.exists():  # otherwise another build got there first
-            raise
 
 
 def _fetch_command(pin: Pin) -> list[str]:

@@ -33,8 +33,12 @@ def input_record(dataset: Dataset, folds: Folds, judge: Judge) -> dict[str, Any]
     }
 
 
+def honest_key(contest: Contest) -> str:
+    return "nested_cv_r2" if contest.truth is None else "fresh_r2"
+
+
 def race_record(contest: Contest, honest: Honest | None) -> dict[str, Any]:
-    key = "nested_cv_r2" if contest.truth is None else "fresh_r2"
+    key = honest_key(contest)
     methods = {name: method_record(contest, name) for name in contest.race.tracks}
     for name, record in methods.items():
         record[key] = honest.scores.get(name) if honest else None

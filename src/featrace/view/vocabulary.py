@@ -1,6 +1,6 @@
 """One word for one thing: the names of methods and rules, and what each asks of a move."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from featrace.engine.rules import Rule
 from featrace.lab.contest import Contest
@@ -45,6 +45,11 @@ def listed(words: Sequence[str], most: int = 4) -> str:
 
 def quoted(name: str) -> str:
     return _("“{name}”", name=name)
+
+
+def feature_list(contest: Contest, features: Iterable[int]) -> str:
+    """A model's features, for a table's cell."""
+    return ", ".join(contest.named(features)) or "–"
 
 
 def move_name(contest: Contest, features: frozenset[int], move: int | None) -> str:

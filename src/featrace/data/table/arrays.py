@@ -13,7 +13,6 @@ from featrace.data.table.design import Choices, assemble, check_rows
 from featrace.data.table.frames import frame_columns, judge_series, refuse_infinity
 from featrace.data.table.limits import (
     NATIVE_LIMITS,
-    Limits,
     check_cells,
     check_columns,
     check_features,
@@ -24,9 +23,7 @@ from featrace.words import InputError, _
 _NUMERIC = "fiub"  # dtype kinds
 
 
-def from_arrays(
-    X: Any, y: Any, names: Iterable[object] | None = None, limits: Limits = NATIVE_LIMITS
-) -> Dataset:
+def from_arrays(X: Any, y: Any, names: Iterable[object] | None = None) -> Dataset:
     """A numeric array is used as it is. Anything else is judged by column, as a file is."""
     target, y = _target(y)
     if hasattr(X, "columns"):
@@ -45,13 +42,15 @@ def from_arrays(
             )
         )
     check_rows(rows, {}, fewest=1)
-    check_columns(len(series), limits)
-    check_cells(rows * len(series), limits)
+    check_columns(len(series), NATIVE_LIMITS)
+    check_cells(rows * len(series), NATIVE_LIMITS)
     if isinstance(X, np.ndarray) and X.dtype.kind in _NUMERIC:
-        check_features(len(names), limits)
+        check_features(len(names), NATIVE_LIMITS)
         return _as_it_is(X.astype(np.float64, copy=False), _numbers(y, target), names, target)
     columns = [judge_series(name, values) for name, values in zip(names, series, strict=True)]
-    return assemble(columns, judge_series(target, _numbers(y, target)), Choices(target), limits)
+    return assemble(
+        columns, judge_series(target, _numbers(y, target)), Choices(target), NATIVE_LIMITS
+    )
 
 
 def _array(values: Any, argument: str) -> NDArray[Any]:

@@ -31,6 +31,10 @@ class Column:
         return self.why() if self.why else ""
 
     @property
+    def mostly_empty(self) -> bool:
+        return 2 * self.missing > self.rows
+
+    @property
     def levels(self) -> int:
         """How many levels it has as a category; 0 where there are too many to count."""
         return len(self.text.labels) if self.text else len(self._distinct)

@@ -38,7 +38,7 @@ def judge_series(name: str, series: Any) -> Column:
         rows = range(1, len(values) + 1)
         column = finish(judge_cells(name, name, cells, own_mark(cells) or ".", rows))
     is_declared = type(dtype).__name__ in ("CategoricalDtype", "Categorical", "Enum")
-    if is_declared and column.can_be_category and 2 * column.missing <= column.rows:
+    if is_declared and column.can_be_category and not column.mostly_empty:
         return replace(column, kind="category", why=None, text=column.as_levels())
     return column
 

@@ -80,7 +80,7 @@ def judge_numbers(name: str, title: str, values: NDArray[np.float64]) -> Column:
         return _aside(column, EMPTY, can_return=False)
     if filled[0] == filled[-1] and filled.min() == filled.max():
         return _constant(column)
-    if 2 * missing <= len(values) and (reason := label_reason(title, filled)):
+    if not column.mostly_empty and (reason := label_reason(title, filled)):
         return _aside(column, reason, can_return=True)
     return _unless_mostly_empty(column, can_return=True)
 
@@ -114,7 +114,7 @@ def _judge_text(column: Column, levels: Levels | None) -> Column:
     filled = column.rows - column.missing
     if column.levels == 1:
         return _constant(column)
-    if 2 * column.missing > column.rows:
+    if column.mostly_empty:
         return _unless_mostly_empty(column, can_return=column.can_be_category)
     if levels is None:
         return _aside(column, UNCOUNTED, can_return=False)
@@ -126,12 +126,11 @@ def _judge_text(column: Column, levels: Levels | None) -> Column:
 
 
 def _constant(column: Column) -> Column:
-    mostly_empty = 2 * column.missing > column.rows
-    return _aside(column, MOSTLY_EMPTY if mostly_empty else CONSTANT, can_return=False)
+    return _aside(column, MOSTLY_EMPTY if column.mostly_empty else CONSTANT, can_return=False)
 
 
 def _unless_mostly_empty(column: Column, *, can_return: bool) -> Column:
-    if 2 * column.missing > column.rows:
+    if column.mostly_empty:
         return _aside(column, MOSTLY_EMPTY, can_return=can_return)
     return column
 

@@ -19,6 +19,7 @@ from featrace.data.table.source import Source
 from featrace.jobs import Job
 from featrace.words import N_, InputError, _, ngettext
 
+_NO_ROWS = N_("The table has a header but no rows of data. Add rows below it.")
 _WORKBOOK_SLOWDOWN = 16  # openpyxl against csv, for each cell
 
 NO_HEADER = N_("The table has no row of names, so the columns are named by their places.")
@@ -40,7 +41,7 @@ def read_grid(source: Source, limits: Limits) -> Job[Grid]:
     head = _head(first)
     body = first[head.start :]
     if not body:
-        raise InputError(_("The table has a header but no rows of data. Add rows below it."))
+        raise InputError(_(_NO_ROWS))
     filler = _Filler(source, head, body)
     filler.note_skipped([row for row in first[: head.start] if row is not head.header])
     step = max(1, CELLS_PER_STEP // filler.width // (1 if source.separator else _WORKBOOK_SLOWDOWN))
@@ -57,7 +58,7 @@ def read_grid(source: Source, limits: Limits) -> Job[Grid]:
     filler.note_skipped(held[end:])
     check_cells(len(filler.grid.row_numbers) * filler.width, limits)
     if not filler.grid.row_numbers:
-        raise InputError(_("The table has a header but no rows of data. Add rows below it."))
+        raise InputError(_(_NO_ROWS))
     return filler.finished()
 
 

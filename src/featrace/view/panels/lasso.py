@@ -12,7 +12,7 @@ from featrace.lab.scene import Scene
 from featrace.view.chart import Axis, Plot, legend
 from featrace.view.numbers import fixed, plain
 from featrace.view.slots import html
-from featrace.view.vocabulary import listed
+from featrace.view.vocabulary import feature_list, listed
 from featrace.view.widgets import card, complaint, grid, hint, method_label, working
 from featrace.words import InputError, _
 
@@ -32,7 +32,7 @@ def draw(scene: Scene, contest: Contest) -> Node:
             picks.append((method_label(method), look.features))
     if scene.finished and contest.truth is not None:
         picks.append((h.b[_("Truth")], contest.truth))
-    rows = [[who, str(len(model)), ", ".join(contest.named(model)) or "–"] for who, model in picks]
+    rows = [[who, str(len(model)), feature_list(contest, model)] for who, model in picks]
     running = _("The methods are shown as they stand; finish the race to compare their endings.")
     return card(
         _("The lasso: a fourth opinion"),

@@ -20,7 +20,7 @@ from featrace.view.board import has_long_names
 from featrace.view.chart import Axis, Plot, legend
 from featrace.view.panels import lasso
 from featrace.view.slots import Slot, Slots, flag, html
-from featrace.view.vocabulary import method_name, rule_name
+from featrace.view.vocabulary import feature_list, method_name, rule_name
 from featrace.view.widgets import button, card, complaint, grid, hint, method_label, row, working
 from featrace.words import InputError, _
 
@@ -201,7 +201,7 @@ def _standings(
 @lru_cache(maxsize=1)
 def _best_of_each_size(contest: Contest, atlas: Atlas, language: str) -> str:
     rows = [
-        [str(best.size), _figure(atlas, best.value), ", ".join(contest.named(best.features)) or "–"]
+        [str(best.size), _figure(atlas, best.value), feature_list(contest, best.features)]
         for best in atlas.found.best
     ]
     title = _("The best model of each size")

@@ -9,7 +9,7 @@ from featrace.lab.session import Session
 from featrace.view import board, controls, moves, verdict
 from featrace.view.numbers import fixed
 from featrace.view.slots import Filler, Slot, Slots, html
-from featrace.view.vocabulary import method_name
+from featrace.view.vocabulary import feature_list, method_name
 from featrace.view.widgets import button, complaint, grid, hint, method_label, row, working
 from featrace.view.wording import chip_meaning
 from featrace.words import _
@@ -112,7 +112,7 @@ def _table(contest: Contest, key: bool) -> Node:
         if looks and key:
             counts = " + ".join(str(len(look.legal)) for look in looks)
             work = f"1 + {counts} = {looks[-1].models_scored}"
-            cells = [", ".join(contest.named(looks[-1].features)) or "–", work]
+            cells = [feature_list(contest, looks[-1].features), work]
             rows.append([method_label(method), fixed(looks[-1].cv_r2), *cells])
         elif looks:
             rows.append([method_label(method), fixed(looks[-1].cv_r2), "", ""])
