@@ -47,7 +47,7 @@ def test_a_file_and_its_data_frame_give_the_same_race(run):
     frame = pd.read_csv("penguins.csv")
     result = featrace.race(frame.drop(columns="body_mass_g"), frame["body_mass_g"])
     assert json.loads(output.out) == result.to_dict()
-    assert "Dropped 11 incomplete rows. Empty cells: “bill_length_mm” (2)" in output.err
+    assert "Dropped 11 of 344 rows as incomplete. Empty cells: “sex” (11), “bill" in output.err
     assert "shuffled" in output.err
 
 

@@ -9,6 +9,8 @@ import featrace
 from featrace.engine.factors import reduce
 from featrace.engine.folds import blocks
 from featrace.engine.model import Model
+from featrace.engine.rules import CV, Judge
+from featrace.engine.subsets import best_subsets
 from featrace.jobs import finish
 from tests.races import table_race
 
@@ -90,3 +92,16 @@ def test_best_subset_and_the_race_agree_at_the_edge_of_dependence(seed):
     for best in featrace.subsets(X, y)["best"]:
         forced = featrace.select(X, y, method="forward", keep=best["features"], threshold=1)
         assert forced.cv_r2 == pytest.approx(best["value"], abs=1e-4)
+
+
+@settings(max_examples=10, derandomize=True, deadline=None)
+@given(st.integers(0, 10_000))
+def test_best_subset_may_reorder_features_but_scores_them_by_precedence(seed):
+    features, y, precedence = tangle(seed)
+    features[seed % 9] = np.random.RandomState(seed).standard_normal((ROWS, 8))  # wide and apart
+    features, precedence = features[:8], [feature for feature in precedence if feature < 8]
+    widths = [feature.shape[1] for feature in features]
+    judge = Judge(CV, finish(reduce(np.hstack(features), y, widths, blocks(ROWS, 3), precedence)))
+    models = [frozenset(f for f in range(8) if key >> f & 1) for key in range(256)]
+    expected = [judge.value_of(model) for model in models]
+    assert finish(best_subsets(judge)).values == pytest.approx(expected, abs=1e-9)

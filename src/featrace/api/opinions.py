@@ -10,6 +10,7 @@ from featrace.jobs import Job, portion
 from featrace.lab import opinions
 from featrace.lab.contest import appoint, check_threshold
 from featrace.view.report import input_record
+from featrace.view.vocabulary import too_large_to_fit
 from featrace.words import InputError
 
 
@@ -22,13 +23,16 @@ def subsets_record(problem: Problem) -> Job[dict[str, Any]]:
     if free > feature_limit(RULES[terms.rule]):  # before any row is touched
         raise opinions.too_many_models(free, terms.rule)
     judge, keep = yield from portion(appoint(*problem), 0, 0.1)
-    found = yield from portion(opinions.subsets(judge, keep), 0.1, 1)
+    found = yield from portion(opinions.subsets(dataset, judge, keep), 0.1, 1)
     best = [
         {"size": size, "features": [dataset.names[f] for f in sorted(model)], "value": value}
         for size, model, value in found.best
         if size
     ]
-    return input_record(dataset, folds, judge) | {
+    record = input_record(dataset, folds, judge)
+    if found.best[-1].size < len(dataset.names):
+        record["notes"].append(too_large_to_fit())
+    return record | {
         "rule": terms.rule,
         "models": found.count,
         "best": best,

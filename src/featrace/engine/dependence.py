@@ -43,6 +43,14 @@ class Dependence:
         """Whether some idle column could do the work of another, and is not merely constant."""
         return bool(self._made_from.any())
 
+    def overlapping(self) -> set[int]:
+        """The features that, in some fold, share a direction with other features."""
+        owners = self._factors.owners
+        pairs = {
+            (owners[self.idle[i]], owners[c]) for i, c in np.argwhere(self._made_from).tolist()
+        }
+        return {feature for pair in pairs if pair[0] != pair[1] for feature in pair}
+
     def tangled(self) -> set[int]:
         """The columns whose flip changes the part that other columns play.
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from featrace.engine.arrays import Flags, Floats, Ints
 from featrace.engine.factors import Factors, triangle
+from featrace.engine.model import Model
 from featrace.jobs import Job
 
 BATCH_CELLS = 200_000  # large enough to hide Python's cost, small enough for the cache
@@ -126,16 +127,27 @@ def score_every_model(
 
 
 def _cheapest_order(factors: Factors, bits: Mapping[int, int]) -> list[int]:
-    """Kept and wide features first, while the models are few, if the order changes no score."""
-    spans = factors.spans
-    features = list(factors.precedence)
+    """Kept and wide features first, while the models are few, as far as that changes no score."""
+    spans, features = factors.spans, list(factors.precedence)
     order = sorted(features, key=lambda feature: (feature in bits, -len(spans[feature])))
     if order == features or factors.test is factors.train:
         return order
     # Where features overlap on a fold's training rows, precedence decides its predictions.
-    apart = sum(_ranks(factors, span) for span in spans)
-    together = _ranks(factors, range(spans[-1].stop))
-    return order if (together == apart).all() else features
+    overlapping = Model.fit(factors, features).dependence.overlapping()
+    bound = [feature for feature in features if feature in overlapping]
+    queue = iter(bound)
+    in_their_places = [next(queue) if feature in overlapping else feature for feature in order]
+    in_front = bound + [feature for feature in order if feature not in overlapping]
+
+    def work(order: list[int]) -> int:
+        total, models, left = 0, 1, spans[-1].stop
+        for feature in order:
+            models *= 1 + (feature in bits)
+            total += models * (left**3 - (left - len(spans[feature])) ** 3)
+            left -= len(spans[feature])
+        return total
+
+    return min(in_their_places, in_front, features, key=work)
 
 
 def _ranks(factors: Factors, columns: Sequence[int]) -> Ints:

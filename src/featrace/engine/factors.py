@@ -41,6 +41,11 @@ class Factors(NamedTuple):
         """A fit that leaves less of the target's variance has left only rounding error."""
         return max(1e-22, float(self.grain[-1]) ** 2)
 
+    @property
+    def owners(self) -> list[int]:
+        """The feature of each column."""
+        return [feature for feature, span in enumerate(self.spans) for _ in span]
+
     def can_fit(self, features: Iterable[int]) -> bool:
         return sum(len(self.spans[feature]) for feature in features) <= self.capacity
 

@@ -90,4 +90,5 @@ class Atlas:
 def chart_models(contest: Contest) -> Job[Atlas]:
     judge = ranking_judge(contest.judge)
     finals = [look.features for look in contest.race.finals.values()]
-    return Atlas(contest, judge, (yield from subsets(judge, contest.race.keep, finals)))
+    found = yield from subsets(contest.dataset, judge, contest.race.keep, finals)
+    return Atlas(contest, judge, found)

@@ -16,6 +16,7 @@ from featrace.engine.race import Race, run
 from featrace.engine.rules import CV, P_VALUE, RULES, Judge, UndefinedRuleError
 from featrace.engine.search import METHODS, Method
 from featrace.jobs import Job, portion
+from featrace.lab.relations import relations
 from featrace.words import InputError, _
 
 MAX_FOLD_CELLS = 30_000_000  # folds × columns², which the fits' memory is a multiple of
@@ -65,7 +66,7 @@ def hold(
     try:
         race = yield from portion(run(judge, keep, methods), 0.3, 1)
     except UndefinedRuleError as error:
-        raise undefined(error) from None
+        raise undefined(error, dataset, judge.table) from None
     return Contest(dataset, folds, terms, race)
 
 
@@ -103,12 +104,14 @@ def check_fold_count(count: int, rows: int) -> None:
         raise InputError(_("With {rows} rows, there can be 2 to {rows} folds.", rows=rows))
 
 
-def undefined(error: UndefinedRuleError) -> InputError:
+def undefined(error: UndefinedRuleError, dataset: Dataset, table: Reduction) -> InputError:
     if error.perfect_fit:
+        names = dict.fromkeys(dataset.names[table.cv.owners[c]] for c in relations(table).giveaways)
         return InputError(
             _(
-                "This rule is undefined here, because some features fit the target perfectly. "
-                "Use CV R², or leave out the column that gives the target away."
+                "This rule is undefined here, because some features{names} fit the target "
+                "perfectly. Use CV R², or leave out the column that gives the target away.",
+                names=f" ({', '.join(names)})" if names else "",
             )
         )
     return InputError(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from featrace.data.dataset import Dataset
 from featrace.engine.rules import CV, P_VALUE, RULES, Judge, UndefinedRuleError
 from featrace.engine.subsets import Best, Subsets, TooManyModelsError, best_subsets, feature_limit
 from featrace.jobs import Job
@@ -15,13 +16,13 @@ def ranking_judge(judge: Judge) -> Judge:
 
 
 def subsets(
-    judge: Judge, keep: frozenset[int], rank_of: Sequence[frozenset[int]] = ()
+    dataset: Dataset, judge: Judge, keep: frozenset[int], rank_of: Sequence[frozenset[int]] = ()
 ) -> Job[Subsets]:
     """The best model of each size, or an InputError that says why there is none."""
     try:
         return (yield from best_subsets(judge, keep, rank_of))
     except UndefinedRuleError as error:
-        raise undefined(error) from None
+        raise undefined(error, dataset, judge.table) from None
     except TooManyModelsError as error:
         raise too_many_models(error.features, judge.rule.name) from None
 

@@ -1,5 +1,6 @@
 """A finished race as plain data and notes, the same in every interface."""
 
+from itertools import groupby
 from typing import Any
 
 from featrace.data.dataset import Dataset
@@ -12,7 +13,7 @@ from featrace.lab.relations import relations
 from featrace.view import moves
 from featrace.view.numbers import plain
 from featrace.view.vocabulary import listed, p_value_warning, quoted
-from featrace.words import _, ngettext
+from featrace.words import _
 
 INTERCEPT = "(intercept)"
 
@@ -25,6 +26,7 @@ def input_record(dataset: Dataset, folds: Folds, judge: Judge) -> dict[str, Any]
         "rows_dropped": dataset.rows_dropped,
         "missing": dict(dataset.missing),
         "set_aside": dict(dataset.set_aside),
+        "baselines": {name: levels[0] for name, levels in dataset.levels.items()},
         "truth": None if dataset.truth is None else list(dataset.truth),
         "folds": len(folds.tests),
         "shuffled": folds.shuffled,
@@ -105,6 +107,16 @@ def coefficient_table(contest: Contest) -> list[list[str]]:
     ]
 
 
+def baseline_note(contest: Contest) -> str:
+    """The level that the final models' coefficients for each text feature are measured from."""
+    used = frozenset().union(*(look.features for look in contest.race.finals.values()))
+    levels = contest.dataset.levels
+    baselines = [f"{name}={levels[name][0]}" for name in contest.named(used) if name in levels]
+    if not baselines:
+        return ""
+    return _("Each level is compared with its baseline: {levels}.", levels=", ".join(baselines))
+
+
 def notes(contest: Contest) -> list[str]:
     return input_notes(contest.dataset, contest.folds, contest.judge)
 
@@ -135,22 +147,39 @@ def input_notes(dataset: Dataset, folds: Folds, judge: Judge) -> list[str]:
 def preparation_notes(dataset: Dataset) -> list[str]:
     if not dataset.rows_dropped:
         return []
-    counts = [f"{quoted(name)}\u00a0({count})" for name, count in dataset.missing.items() if count]
-    return [
-        ngettext(
-            "Dropped {n} incomplete row. Empty cells: {counts}.",
-            "Dropped {n} incomplete rows. Empty cells: {counts}.",
-            dataset.rows_dropped,
-            counts=listed(counts, most=12),
-        )
-    ]
+    worst_first = sorted(dataset.missing.items(), key=lambda empty: -empty[1])
+    counts = [f"{quoted(name)}\u00a0({count})" for name, count in worst_first if count]
+    note = _(
+        "Dropped {n} of {rows} rows as incomplete. Empty cells: {counts}.",
+        n=dataset.rows_dropped,
+        rows=dataset.rows_dropped + len(dataset.y),
+        counts=listed(counts, most=12),
+    )
+    if 4 * (dataset.rows_dropped - dataset.missing.get(dataset.target, 0)) > len(dataset.y):
+        note += " " + _("To keep more rows, leave out the emptiest features.")
+    return [note]
 
 
 def _exact_relations(dataset: Dataset, judge: Judge) -> list[str]:
     """Notes that name dependent columns, and the columns that give the target away."""
     names = [quoted(name) for name in dataset.column_names]
     dependencies, giveaways = relations(judge.table)
-    found = [_dependency([names[column] for column in group]) for group in dependencies]
+    owners = [quoted(dataset.names[feature]) for feature in judge.factors.owners]
+    found = []
+    for owner, grouped in groupby(dependencies, key=lambda group: owners[group[-1]]):
+        groups = list(grouped)
+        if len(groups) == 1:
+            found.append(_dependency([names[column] for column in groups[0]]))
+            continue
+        sources = dict.fromkeys(owners[column] for group in groups for column in group)
+        found.append(
+            _(
+                "{n} levels of {name} follow exactly from {sources}, so they add nothing.",
+                n=len(groups),
+                name=owner,
+                sources=listed([source for source in sources if source != owner], most=8),
+            )
+        )
     if giveaways:
         found.append(
             _(

@@ -47,7 +47,8 @@ class Earliest(StandardScaler):
     def fit(self, X, y=None):
         self.kept_ = []
         for column in range(X.shape[1]):
-            if np.linalg.matrix_rank(X[:, [*self.kept_, column]], tol={tolerance:.1e}) > len(self.kept_):
+            rank = np.linalg.matrix_rank(X[:, [*self.kept_, column]], tol={tolerance:.1e})
+            if rank > len(self.kept_):
                 self.kept_.append(column)
         return self
 

@@ -9,7 +9,7 @@ from featrace.lab.contest import Contest
 from featrace.lab.honest import Honest
 from featrace.view import moves, verdict
 from featrace.view.numbers import fixed, plain
-from featrace.view.report import coefficient_table
+from featrace.view.report import baseline_note, coefficient_table
 from featrace.view.vocabulary import method_name
 from featrace.view.wording import demand
 from featrace.words import _, ngettext, printable
@@ -51,6 +51,8 @@ class Terminal:
         heading = f"{self.heading(dataset.target, dataset.names, len(dataset.y))}"
         heading += f" · {demand(contest.judge)}"
         story = f"{verdict.decision(contest)} {verdict.disagreement(contest)}"
+        if contest.truth is None:
+            story = " ".join([story, *verdict.cautions(contest, honest)])
         headline = verdict.headline(contest)
         ending = self.paragraph(f"{headline} {story}").replace(
             headline, self.paint(headline, "bold"), 1
@@ -131,7 +133,8 @@ class Terminal:
 
     def _coefficients(self, contest: Contest) -> str:
         rows = coefficient_table(contest)
-        return self.table([_("Coefficient"), *map(method_name, contest.race.finals)], rows)
+        table = self.table([_("Coefficient"), *map(method_name, contest.race.finals)], rows)
+        return f"{table}\n{self.paragraph(baseline_note(contest))}".rstrip()
 
 
 def _width(text: str) -> int:

@@ -1,9 +1,10 @@
 """Sentences about the finish: who won, what decided it, and why the methods disagree."""
 
 from featrace.engine.race import TIE_BAND
-from featrace.engine.rules import EQUAL
+from featrace.engine.rules import CV, EQUAL
 from featrace.engine.search import Look
 from featrace.lab.contest import Contest
+from featrace.lab.honest import Honest
 from featrace.view.numbers import chip_number, fixed
 from featrace.view.vocabulary import listed, method_name, quoted
 from featrace.words import _, ngettext
@@ -47,6 +48,8 @@ def decision(contest: Contest) -> str:
             )
     else:
         reason = _("Size and work tie too, so the first in the table wins.")
+    if contest.rule is not CV:
+        tie = _("Under any rule, CV R² names the winner.") + " " + tie
     return f"{tie} {reason}"
 
 
@@ -115,6 +118,22 @@ def _left_out(contest: Contest, without: str, holder: str) -> str:
         1 + len(partners),
         **fields,
     )
+
+
+def cautions(contest: Contest, honest: Honest | None) -> list[str]:
+    """What to know about a table's scores before relying on them."""
+    finals, found = contest.race.finals, []
+    scores = honest.scores if honest else {}
+    if scores and (unscored := tuple(name for name in finals if name not in scores)):
+        reason = _(
+            "{methods} has no nested score: within a fold, it has too few rows to start.",
+            methods=_methods(unscored),
+        )
+        found.append(reason)
+    own = finals[contest.race.verdict.winner].cv_r2
+    if (own if honest is None or honest.winner is None else honest.winner) <= 0:
+        found.append(_("On held-out rows, the winner predicts no better than their mean does."))
+    return found
 
 
 def truth_check(contest: Contest, features: frozenset[int], most: int = 6) -> str:

@@ -59,6 +59,10 @@ def move_name(contest: Contest, features: frozenset[int], move: int | None) -> s
     return _("remove {name}", name=name) if move in features else _("add {name}", name=name)
 
 
+def too_large_to_fit() -> str:
+    return _("The largest models are missing: they have more columns than the rows can determine.")
+
+
 def p_value_warning() -> str:
     return _("After selection, p-values are too small: the search chose them for being small.")
 

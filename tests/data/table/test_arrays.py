@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from featrace.data.table import PAGE_LIMITS
 from featrace.data.table.arrays import from_arrays
 from featrace.words import InputError
 
@@ -55,7 +54,7 @@ def test_lists_with_text_and_none_are_judged_like_a_file():
         (np.ones((0, 2)), [], {}, "too few rows"),
         ([[np.nan], [2]], [1, np.nan], {}, "Too few rows are complete"),
         ([[1], [2]], [1, 2], {"names": ["a", "b"]}, "2 names"),
-        (np.ones((2, 101)), [1, 2], {"limits": PAGE_LIMITS}, "101 features"),
+        (np.ones((2, 501)), [1, 2], {}, "501 features"),
     ],
 )
 def test_unusable_arrays_are_refused_with_the_cause(X, y, options, message):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.data.table.tables import column
+from tests.data.table.tables import column, read
 
 SHUFFLED = [row * 7 % 30 + 1 for row in range(30)]
 
@@ -16,6 +16,9 @@ SHUFFLED = [row * 7 % 30 + 1 for row in range(30)]
         ("x", range(10_001, 10_009), "IDs", True),
         ("PassengerId", [904, 17, 388, 52], "IDs", True),
         ("", [1, 2, 5, 6, 9], "IDs", True),
+        ("", [904, 17, 388, 52], "IDs", True),
+        ("ID", [*range(1, 15), "15A", "15B"], "IDs", False),
+        ("x", ["2002 Jan", "2002 Feb", "2002 Mar", "2003 W07"], "dates", False),
         ("x", ["Ann", "Bo", "Cy", "Di"], "names", False),
         ("x", ["Ann", "Bo", "Cy", "Di", "Bo"], "names", True),
         ("x", [f"case {row}" for row in range(400)], "names", False),
@@ -48,7 +51,6 @@ def test_set_aside_with_a_reason(title, cells, reason, can_return):
         ("date", [3, 9, 4, 1]),
         ("paid", [904, 17, 388, 52]),
         ("rooms", [2, 4, 1, 3, 5]),
-        ("", [904, 17, 388, 52]),
         ("x", [4, "", "", 7]),
     ],
 )
@@ -82,3 +84,9 @@ def test_only_numbers_that_repeat_can_be_a_category():
     assert column([4, 6, 4, 8]).can_be_category
     assert not column([4, 6, 5, 8]).can_be_category
     assert not column([row % 400 for row in range(900)]).can_be_category
+
+
+def test_a_column_without_a_title_is_taken_for_an_index_only_if_it_is_first_and_alone():
+    rows = "904,1,2\n17,1,5\n388,4,5\n52,3,1\n"
+    assert read(",,y\n" + rows).columns[0].kind == "number"
+    assert read("x,,y\n" + "1,904,2\n1,17,5\n4,388,5\n3,52,1\n").columns[1].kind == "number"

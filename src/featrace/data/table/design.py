@@ -71,7 +71,9 @@ def assemble(
     used = [column for column in columns if column.kind != "aside" or column.name in wanted]
     set_aside = {column.name: column.reason for column in columns if column not in used}
     check_features(len(used), limits)
-    features = {c.name: _feature(c, c.name in choices.categories) for c in used}
+    faulty = [c for c in used if c.kind == "faulty" and c.name not in choices.categories]
+    features = {c.name: _feature(c, c.name in choices.categories) for c in used if c not in faulty}
+    _check_faults(faulty)
     missing = {column.name: column.missing for column in (*used, target) if column.missing}
     kept = _complete_rows([y, *features.values()]) if missing else None
     check_rows(len(y) if kept is None else len(kept), missing)
@@ -108,6 +110,19 @@ def assemble(
     )
 
 
+def _check_faults(faulty: Sequence[Column]) -> None:
+    if not faulty:
+        return
+    first, *others = faulty
+    sentences = [first.reason]
+    if first.can_be_category and 2 * first.levels <= first.rows - first.missing:
+        sentences.append(_("If its values are labels, treat it as a category."))
+    if others:
+        names = quoted_list([column.name for column in others])
+        sentences.append(_("There are such cells in {names} too.", names=names))
+    raise InputError(" ".join(sentences))
+
+
 def _feature(column: Column, as_category: bool) -> Feature:
     if as_category:
         if levels := column.as_levels():
@@ -120,8 +135,6 @@ def _feature(column: Column, as_category: bool) -> Feature:
                 limit=MOST_LEVELS,
             )
         )
-    if column.kind == "faulty":
-        raise InputError(column.reason)
     if column.kind == "aside" and not column.can_return:
         raise InputError(
             _(

@@ -31,7 +31,7 @@ def label_reason(title: str, values: NDArray[np.float64]) -> str | None:
     low, high, count = float(values.min()), float(values.max()), len(values)
     if _DATE_TITLE.fullmatch(title) and any(a <= low and high <= b for a, b in _DAY_NUMBERS):
         return DATES
-    titled = _ID_TITLE.fullmatch(title) is not None
+    titled = is_id_title(title)
     if high - low + 1 == count and _distinct_count(values) == count:
         if are_years(values) and not (titled and title):
             return None
@@ -45,6 +45,10 @@ def label_reason(title: str, values: NDArray[np.float64]) -> str | None:
         # Any column may lack a title, but only row numbers with gaps also keep rising.
         return IDS if title or (values[1:] > values[:-1]).all() else None
     return None
+
+
+def is_id_title(title: str) -> bool:
+    return _ID_TITLE.fullmatch(title) is not None
 
 
 def is_whole(values: NDArray[np.float64]) -> bool:

@@ -8,7 +8,8 @@ from featrace.lab.contest import Contest
 from featrace.lab.honest import Honest
 from featrace.lab.scene import Scene
 from featrace.view.numbers import fixed, signed
-from featrace.view.report import coefficient_table, notes
+from featrace.view.report import baseline_note, coefficient_table, notes
+from featrace.view.verdict import cautions
 from featrace.view.vocabulary import optimism_meaning
 from featrace.view.widgets import button, card, grid, hint, method_label, row
 from featrace.words import _
@@ -56,7 +57,7 @@ def _scores(contest: Contest, honest: Honest) -> Node:
     if contest.truth is not None or honest.winner is None:
         return [table, hint(optimism_meaning())]
     winner = _("Racing and then taking the winner scores {score}.", score=fixed(honest.winner))
-    return [table, hint(winner)]
+    return [table, hint(winner, *cautions(contest, honest))]
 
 
 def _takeaway(contest: Contest) -> Node:
@@ -64,8 +65,11 @@ def _takeaway(contest: Contest) -> Node:
     rows = coefficient_table(contest)
     return card(
         _("The final models"),
-        hint(_("Coefficients in the table's own units, fitted to every row used.")),
-        grid(_("Coefficients"), titles, rows),
+        hint(
+            _("Coefficients in the table's own units, fitted to every row used."),
+            baseline_note(contest),
+        ),
+        grid(_("Coefficients"), titles, rows, "terms"),
         h.ul(".notes")[(h.li[note] for note in notes(contest))],
         row(
             button(_("Result (CSV)"), "download", "csv"),

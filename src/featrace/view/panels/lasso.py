@@ -86,7 +86,9 @@ def _labels(contest: Contest, path: Lasso, plot: Plot, hues: dict[int, str]) -> 
     level = ends[largest] - stairs  # the labels are far enough apart where this never falls
     spread = (np.maximum.accumulate(level) + np.minimum.accumulate(level[::-1])[::-1]) / 2
     heights = spread.clip(plot.y.start, plot.y.end - stairs[-1]) + stairs
-    short = [name if len(name) <= 10 else name[:9] + "…" for name in names]
+    # Of a long `feature=level`, the level is what tells the lines apart.
+    short = [name if len(name) <= 10 else name.rpartition("=")[2] for name in names]
+    short = [name if len(name) <= 10 else name[:9] + "…" for name in short]
     return [
         plot.label(1, y, short[c], f"end {hues[c]}") for c, y in zip(largest, heights, strict=True)
     ]
