@@ -10,14 +10,16 @@ from sklearn.linear_model import LinearRegression
 import featrace
 from benchmarks.measure import duration, problem, row, seconds, table, times
 
-# Rows, features, and the correlation between columns.
+# Rows, features, the correlation between columns, and how many features matter.
 SHAPES = [
-    (200, 8, 0),
-    (150, 7, 0.6),
-    (260, 10, 0.8),
-    (2000, 40, 0),
-    (1600, 36, 0.6),
-    (2500, 44, 0.8),
+    (200, 8, 0, 3),
+    (150, 7, 0.6, 2),
+    (260, 10, 0.8, 3),
+    (200, 8, 0.3, 7),
+    (2000, 40, 0, 13),
+    (1600, 36, 0.6, 12),
+    (2500, 44, 0.8, 15),
+    (2000, 40, 0.3, 4),
 ]
 
 
@@ -57,11 +59,12 @@ def huge(correlation):
 
 def main():
     sides = "Forward, ours / theirs", "Faster", "Backward, ours / theirs", "Faster"
-    table("One method, beside scikit-learn", "Rows × features", "Correlation", *sides)
-    for rows, features, correlation in SHAPES:
-        X, y = problem(rows, features, correlation)
+    shape = "Rows × features", "Correlation", "True"
+    table("One method, beside scikit-learn", *shape, *sides)
+    for rows, features, correlation, true in SHAPES:
+        X, y = problem(rows, features, correlation, true)
         results = (*against_selector(X, y, "forward"), *against_selector(X, y, "backward"))
-        row(f"{rows:,} × {features}", correlation, *results)
+        row(f"{rows:,} × {features}", correlation, true, *results)
     columns = "Correlation", "All three methods", "One QR", "Ratio", "Extra memory, in tables"
     table("1,000,000 × 100, beside numpy.linalg.qr", *columns)
     for correlation in (0, 0.8):

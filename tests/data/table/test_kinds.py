@@ -86,7 +86,7 @@ def test_only_numbers_that_repeat_can_be_a_category():
     assert not column([row % 400 for row in range(900)]).can_be_category
 
 
-def test_a_column_without_a_title_is_taken_for_an_index_only_if_it_is_first_and_alone():
-    rows = "904,1,2\n17,1,5\n388,4,5\n52,3,1\n"
-    assert read(",,y\n" + rows).columns[0].kind == "number"
-    assert read("x,,y\n" + "1,904,2\n1,17,5\n4,388,5\n3,52,1\n").columns[1].kind == "number"
+def test_a_column_without_a_title_is_taken_for_an_index_only_if_the_others_have_one():
+    rows = "1,904,2\n1,17,5\n4,388,5\n3,52,1\n"
+    assert read("x,,y\n" + rows).columns[1].kind == "aside"
+    assert read(",,y\n" + rows).columns[1].kind == "number"

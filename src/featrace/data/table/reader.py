@@ -107,8 +107,8 @@ def _judge(
     share = 0.95 / len(texts)
     for place, name in enumerate(unique_names(titles)):
         cells, mark = texts[place], marks[place]
-        # pandas and R save their row labels first, and give that column alone no title.
-        title = titles[place] or ("rownames" if place == 0 and all(titles[1:]) else "")
+        # pandas and R save their row labels too, and give that column alone no title.
+        title = titles[place] or ("rownames" if titles.count("") == 1 else "")
         job = judge_cells(name, title, cells, mark.decimal, grid.row_numbers)
         column = yield from portion(job, 0.05 + place * share, 0.05 + (place + 1) * share)
         columns.append(column)
