@@ -116,7 +116,7 @@ def main():
         compare("At 20 Mbit/s, the CPU slowed 4 times", urls, lambda url: cold(browser, url, True))
         browser.close()
         with TemporaryDirectory() as profile:  # a real profile, for a real disk cache
-            path = browsers.chromium(playwright)
+            path = browsers.chromium(playwright.chromium)
             context = playwright.chromium.launch_persistent_context(profile, executable_path=path)
             for url in urls.values():
                 visit(context, url)

@@ -6,21 +6,21 @@ import subprocess
 import sys
 from pathlib import Path
 
-from playwright.sync_api import Browser, Playwright, sync_playwright
+from playwright.sync_api import Browser, BrowserType, Playwright, sync_playwright
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 # The layout tests measure text, so they need Arial or its twin.
 _APT = "apt-get update && apt-get install -y --no-install-recommends chromium fonts-liberation"
 
 
-def chromium(playwright: Playwright) -> str | None:
+def chromium(engine: BrowserType) -> str | None:
     candidates = [os.environ.get("CHROMIUM"), *map(shutil.which, _NAMES)]
-    candidates.append(playwright.chromium.executable_path)
+    candidates.append(engine.executable_path)
     return next((path for path in candidates if path and Path(path).exists()), None)
 
 
 def launch(playwright: Playwright) -> Browser:
-    path = chromium(playwright)
+    path = chromium(playwright.chromium)
     if path is None:
         raise RuntimeError("No Chromium was found. `python build.py test` installs one.")
     return playwright.chromium.launch(executable_path=path)
@@ -32,7 +32,7 @@ def ensure_chromium() -> str:
     if shutil.which("apt-get") and os.geteuid() == 0:
         installers.insert(0, ["sh", "-c", _APT])  # it brings the system libraries too
     with sync_playwright() as playwright:
-        while not (found := chromium(playwright)):
+        while not (found := chromium(playwright.chromium)):
             if not installers:
                 sys.exit(
                     "No Chromium was found, and none could be installed. Run one of:\n"

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import button, chip, fragment, tab
+from tools import browsers
 
 GEOMETRY = """() => [...document.querySelectorAll("main *")].filter(one => one.checkVisibility())
   .map(one => [one.tagName, JSON.stringify(one.getBoundingClientRect()), one.innerText])"""
@@ -112,3 +113,16 @@ def test_what_only_some_users_need_loads_on_first_use(visit):
     tab(page, "Your data")
     expect(page.get_by_text("Race your own table")).to_be_visible()
     assert {"tables", "sheets", "es"} & set(page.evaluate(names)) == {"tables"}
+
+
+def test_the_page_survives_chromes_heap_profiler(browser, address):
+    """Chrome turns it on at random. It crashes about half the starts that switch wasm stacks."""
+    always = "HeapProfilerReporting:stable-probability/1.0/nonstable-probability/1.0"
+    path, arguments = browsers.chromium(browser.browser_type), [f"--enable-features={always}"]
+    with browser.browser_type.launch(executable_path=path, args=arguments) as profiled:
+        for _ in range(6):
+            with profiled.new_page() as page:
+                page.goto(address + "index.html#tab=data")
+                button(page, "Body mass of Palmer penguins").click()
+                button(page, "Race this table").click()
+                expect(page.locator("#caption")).to_contain_text("body_mass_g")

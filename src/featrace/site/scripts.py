@@ -28,6 +28,15 @@ _PYODIDE = [
         "function he(e){let t=new Uint8Array;",
     ),
 ]
+_GLUE = [
+    # Only blocking calls need it, and it crashes the tab when Chrome samples the stack, which its
+    # heap profiler does in a random share of launches.
+    Rewrite(
+        "do without WebAssembly's stack switching (JSPI)",
+        'canConstructWasm&&"Suspending"in WebAssembly',
+        "false",
+    ),
+]
 _PYSCRIPT = [
     Rewrite("accept a blob as the interpreter", r"/^(?:\.?\.?\/|[a-z0-9-]+:\/\/)/i", "/^blob:/"),
     Rewrite(
@@ -52,7 +61,7 @@ def scripts() -> dict[str, bytes]:
     (core,) = (unpacked(PYSCRIPT) / "dist").glob("core-*.js")
     return {
         "pyodide": _module(pyodide / "pyodide.mjs", _PYODIDE),
-        "glue": _module(pyodide / "pyodide.asm.mjs", []),
+        "glue": _module(pyodide / "pyodide.asm.mjs", _GLUE),
         "pyscript": _module(core, _PYSCRIPT),
     }
 
