@@ -189,4 +189,5 @@ def _leave_each_out(parts: Floats, outside: Floats | None = None) -> Floats:
     if outside is not None:
         parts = np.concatenate([parts, outside[None]])
     others = [[other for other in range(len(parts)) if other != fold] for fold in range(count)]
-    return triangle(parts.take(others, axis=0).reshape(count, -1, size))
+    # With the triangles' rows interleaved, each column ends in zeros, which LAPACK skips.
+    return triangle(parts.take(others, axis=0).swapaxes(1, 2).reshape(count, -1, size))
