@@ -123,6 +123,7 @@ def test_on_a_projector_the_race_is_large_and_all_on_screen(visit):
 
 def test_on_a_phone_a_long_race_is_stepped_from_its_foot(visit):
     page = visit("index.html#data=noise", 360, 640)
+    expect(page.locator("#stepwise-29")).to_be_attached()  # this race may end after the start
     page.locator("#result").scroll_into_view_if_needed()
     expect(page.locator("#forward-0")).not_to_be_in_viewport()
     place = page.locator("#next").bounding_box()
