@@ -66,7 +66,9 @@ def pose(
     several = isinstance(keep, Iterable) and not isinstance(keep, str)
     terms = Terms(rule, threshold, kept_names(dataset, keep if several else [keep]))
     if cv is None:
-        return Problem(dataset, default_folds(dataset, None, not isinstance(X, Sample)), terms)
+        return Problem(
+            dataset, default_folds(len(dataset.y), None, not isinstance(X, Sample)), terms
+        )
     if isinstance(cv, Integral):
         check_fold_count(int(cv), len(dataset.y))
         return Problem(dataset, blocks(len(dataset.y), int(cv), pool_small=False), terms)

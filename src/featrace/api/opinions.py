@@ -10,7 +10,7 @@ from featrace.jobs import Job, portion
 from featrace.lab import opinions
 from featrace.lab.contest import appoint, check_threshold
 from featrace.view.report import input_record
-from featrace.view.vocabulary import too_large_to_fit
+from featrace.view.vocabulary import missing_sizes
 from featrace.words import InputError
 
 
@@ -30,8 +30,8 @@ def subsets_record(problem: Problem) -> Job[dict[str, Any]]:
         if size
     ]
     record = input_record(dataset, folds, judge)
-    if found.best[-1].size < len(dataset.names):
-        record["notes"].append(too_large_to_fit())
+    if note := missing_sizes(found.best[-1].size, len(dataset.names)):
+        record["notes"].append(note)
     return record | {
         "rule": terms.rule,
         "models": found.count,

@@ -73,7 +73,7 @@ def _problem(options: Namespace) -> Problem:
         if getattr(options, name) not in (None, []):
             raise InputError(f"--{name} does not go with {'--data' if options.data else 'a file'}.")
     dataset = _table(options) if options.data is None else _sample(options)
-    folds = default_folds(dataset, options.folds, not (options.data or options.no_shuffle))
+    folds = default_folds(len(dataset.y), options.folds, not (options.data or options.no_shuffle))
     terms = Terms(options.rule, options.threshold, kept_names(dataset, options.keep))
     return Problem(dataset, folds, terms)
 

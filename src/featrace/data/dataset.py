@@ -6,11 +6,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from featrace.words import InputError, _
+
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
 FEWEST_ROWS = 3
+
+
+def too_few_rows(count: int) -> InputError:
+    return InputError(_("The table has too few rows to race ({count}). Add more.", count=count))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

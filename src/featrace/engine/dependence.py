@@ -6,6 +6,7 @@ always made one way: in each fold, a column is idle if those before it in preced
 
 import numpy as np
 
+from featrace.engine.arrays import Flags
 from featrace.engine.factors import Factors
 from featrace.engine.sweep import Sweep
 
@@ -51,15 +52,14 @@ class Dependence:
         }
         return {feature for pair in pairs if pair[0] != pair[1] for feature in pair}
 
-    def tangled(self) -> set[int]:
+    def tangled(self, dependent: Flags) -> set[int]:
         """The columns whose flip changes the part that other columns play.
 
-        Those are the sources of idle columns, and any that is made from others in a fold's
+        Those are the sources of idle columns, and any that is `dependent` in a fold's
         training rows but not in its test rows. One that is constant in training has no rival.
         """
         sweep, train = self._sweep, self._factors.train
         varies = np.einsum("frc,frc->fc", train, train) > np.square(sweep.grain)
-        dependent = ~sweep.active & (np.vecdot(sweep.train, sweep.train) <= sweep.rounding())
         differs = np.vecdot(sweep.test, sweep.test) > 1e-14
         ambiguous = (varies & dependent & differs).any(axis=0)
         return set(np.flatnonzero(ambiguous | self._made_from.any(axis=0)).tolist())

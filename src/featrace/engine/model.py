@@ -67,6 +67,12 @@ class Model:
     def dependence(self) -> Dependence:
         return Dependence(self.factors, self.features, self._sweep)
 
+    def undetermined(self) -> frozenset[int]:
+        """The features that are out, and that there are too few rows to fit as well."""
+        room = self.factors.capacity - self.width
+        wide = [feature for feature, span in enumerate(self.factors.spans) if len(span) > room]
+        return frozenset(wide) - self.features
+
     def flips(self) -> Flips:
         """Score every flip: single columns all at once, then groups and tangles one by one."""
         sweep, active = self._sweep, self._sweep.active
@@ -79,7 +85,7 @@ class Model:
         if lengths.min() < FAINT:
             inert = ~active & (lengths <= sweep.rounding())
             lengths[inert], ranks[inert[0]] = np.inf, rank
-            tangled = self.dependence.tangled()
+            tangled = self.dependence.tangled(inert)
         pulls[:, -1], ranks[-1] = 0, rank
         residuals = np.einsum("fc,fce->fce", pulls / lengths, sweep.test)
         residuals -= sweep.test[:, -1:]
@@ -90,9 +96,9 @@ class Model:
             return Flips(errors, ranks)
         firsts = [*(span.start for span in spans), -1]
         errors, ranks = errors[:, firsts], ranks[firsts]
+        undetermined = self.undetermined()
         for feature, span in enumerate(spans):
-            fits = feature in self.features or self.width + len(span) <= self.factors.capacity
-            if fits and (len(span) > 1 or span.start in tangled):
+            if feature not in undetermined and (len(span) > 1 or span.start in tangled):
                 tried = self._after(feature, sweep.try_move)
                 errors[:, feature], ranks[feature] = tried.errors, tried.rank
         return Flips(errors, ranks)

@@ -14,12 +14,8 @@ class Position:
     def __init__(self, judge: Judge, model: Model, cv_model: Model) -> None:
         self._judge, self._model, self._cv_model = judge, model, cv_model
         self.features = model.features
-
-        # The features that are out: those that the rows could fit as well, and the rest.
-        room, spans = judge.factors.capacity - model.width, judge.factors.spans
-        outside = judge.features - self.features
-        self.undetermined = frozenset([f for f in outside if len(spans[f]) > room])
-        self.addable = outside - self.undetermined
+        self.undetermined = model.undetermined()
+        self.addable = judge.features - self.features - self.undetermined
 
         if self.features not in judge.judged:  # Forward and Stepwise often go the same way
             judge.judged[self.features] = self._weigh()

@@ -61,11 +61,11 @@ def _best(judge: Judge, here: Position, legal: list[int], held: set[frozenset[in
     margins, passes = here.judgement.margins.tolist(), here.judgement.passes.tolist()
     passing = [flip for flip in legal if passes[flip]]
     while passing:
-        rivals = passing
+        eligible = passing
         if judge.rule.removes_first:
-            rivals = [flip for flip in passing if flip in here.features] or passing
-        widest = max([margins[flip] for flip in rivals])
-        move = min([flip for flip in rivals if margins[flip] >= widest - EQUAL])
+            eligible = [flip for flip in passing if flip in here.features] or passing
+        widest = max([margins[flip] for flip in eligible])
+        move = min([flip for flip in eligible if margins[flip] >= widest - EQUAL])
         if here.features ^ {move} not in held:
             return move
         passing.remove(move)

@@ -28,7 +28,7 @@ class Sweep:
         cells: Floats,
         active: Flags,
         grain: Floats,
-        followed: list[int] | None = None,
+        columns: list[int] | slice = slice(None),
         *,
         blurred: bool = False,
     ) -> None:
@@ -37,8 +37,7 @@ class Sweep:
         self.cells = cells  # (fold, direction, entry)
         self.active = active  # (fold, column): in the model, and adding rank there
         self.grain = grain  # (column,)
-        self._followed = followed  # the column of each direction, if not every column has one
-        self.columns: list[int] | slice = followed or slice(None)
+        self.columns = columns  # the column of each direction
         self.blurred = blurred  # a column that the others all but explained left, and took digits
         size = len(grain)
         self.train, self.test = cells[..., :size], cells[..., size:-size]
@@ -80,7 +79,7 @@ class Sweep:
 
     def _turn(self, column: int, *, into: bool) -> Sweep:
         """Move a column in or out, in each fold where that changes the fit."""
-        own = self._followed.index(column) if self._followed else column
+        own = self.columns.index(column) if isinstance(self.columns, list) else column
         products = np.matmul(self.train, self.train[:, own, :, None])[..., 0]
         length = products[:, own, None]
         lengths = products[:, own].tolist()  # for a few folds, lists are quicker than numpy
@@ -104,4 +103,4 @@ class Sweep:
         active = self.active.copy()
         active[folds, column] = into
         blurred = self.blurred or (not into and max(lengths) > 1 / FAINT)
-        return Sweep(cells, active, self.grain, self._followed, blurred=blurred)
+        return Sweep(cells, active, self.grain, self.columns, blurred=blurred)

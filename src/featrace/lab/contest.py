@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from featrace.data.dataset import FEWEST_ROWS, Dataset
+from featrace.data.dataset import FEWEST_ROWS, Dataset, too_few_rows
 from featrace.engine.arrays import Floats
 from featrace.engine.factors import Reduction, reduce
 from featrace.engine.folds import Folds
@@ -99,14 +99,15 @@ def check_threshold(rule: str, threshold: float | None) -> None:
 
 def check_fold_count(count: int, rows: int) -> None:
     if rows < FEWEST_ROWS:
-        raise InputError(_("The table has too few rows to race ({count}). Add more.", count=rows))
+        raise too_few_rows(rows)
     if not 2 <= count <= rows:
         raise InputError(_("With {rows} rows, there can be 2 to {rows} folds.", rows=rows))
 
 
 def undefined(error: UndefinedRuleError, dataset: Dataset, table: Reduction) -> InputError:
     if error.perfect_fit:
-        names = dict.fromkeys(dataset.names[table.cv.owners[c]] for c in relations(table).giveaways)
+        owners = table.cv.owners
+        names = dict.fromkeys(dataset.names[owners[c]] for c in relations(table).giveaways)
         return InputError(
             _(
                 "This rule is undefined here, because some features{names} fit the target "

@@ -23,15 +23,18 @@ class Draft(NamedTuple):
 
     upload: Upload
     table: Table
-    target: str
+    choices: Choices
     dataset: Dataset | InputError
-    choices: Choices | None = None
+
+    @property
+    def target(self) -> str:
+        return self.choices.target
 
     def use(self, column: Column) -> str:
         return self.upload.uses.get(column.name, "out" if column.kind == "aside" else "in")
 
     def to_race(self) -> OwnTable | None:
-        if isinstance(self.dataset, InputError) or self.choices is None:
+        if isinstance(self.dataset, InputError):
             return None
         keep = tuple(name for name in self.dataset.names if self.upload.uses.get(name) == "keep")
         again = partial(prepare, self.table, self.choices)
@@ -47,7 +50,7 @@ def choose(upload: Upload, table: Table) -> Job[Draft]:
     try:
         target = upload.target or suggest_target(table)
     except InputError as error:  # the preview still shows why, and offers the other sheets
-        return Draft(upload, table, table.names[-1], error.with_traceback(None))
+        return Draft(upload, table, Choices(table.names[-1]), error.with_traceback(None))
     uses = {name: use for name, use in upload.uses.items() if name != target}
     choices = Choices(
         target,
@@ -56,6 +59,6 @@ def choose(upload: Upload, table: Table) -> Job[Draft]:
         categories=upload.categories - {target},
     )
     try:
-        return Draft(upload, table, target, prepare(table, choices), choices)
+        return Draft(upload, table, choices, prepare(table, choices))
     except InputError as error:
-        return Draft(upload, table, target, error.with_traceback(None))
+        return Draft(upload, table, choices, error.with_traceback(None))

@@ -9,8 +9,8 @@ from featrace.engine.factors import Reduction, reduce
 from featrace.engine.folds import Folds, blocks
 from featrace.engine.model import Model
 from featrace.jobs import Job, portion
-from featrace.lab.contest import Contest, check_fold_count, hold
-from featrace.lab.setup import FOLDS
+from featrace.lab.contest import Contest, hold
+from featrace.lab.setup import FOLDS, default_folds
 from featrace.words import InputError
 
 _fresh: dict[Population, Reduction] = {}  # the latest, which every seed shares
@@ -80,7 +80,5 @@ def _inner_folds(outer: Folds, fold: int) -> Folds:
         # The caller's other folds, which keep whatever groups or strata they were made with.
         return outer._replace(tests=[*outer.tests[:fold], *outer.tests[fold + 1 :]])
     rows = outer.training_rows(fold)
-    count = min(FOLDS, len(rows))
-    check_fold_count(count, len(rows))
-    inner = blocks(len(rows), count, shuffle=outer.shuffled is not False)
+    inner = default_folds(len(rows), None, shuffle=outer.shuffled is not False)
     return inner._replace(tests=[rows[test] for test in inner.tests])

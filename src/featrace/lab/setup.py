@@ -34,11 +34,10 @@ def race_sample(setup: Setup, seed: int) -> Job[Contest]:
 
 def race_table(dataset: Dataset, folds: int, shuffle: bool, terms: Terms) -> Job[Contest]:
     count = None if folds == FOLDS else folds
-    return (yield from hold(dataset, default_folds(dataset, count, shuffle), terms))
+    return (yield from hold(dataset, default_folds(len(dataset.y), count, shuffle), terms))
 
 
-def default_folds(dataset: Dataset, count: int | None, shuffle: bool) -> Folds:
-    rows = len(dataset.y)
+def default_folds(rows: int, count: int | None, shuffle: bool) -> Folds:
     count = min(FOLDS, rows) if count is None else count
     check_fold_count(count, rows)
     return blocks(rows, count, shuffle=shuffle)

@@ -61,8 +61,8 @@ class Earliest(StandardScaler):
 def script(contest: Contest) -> str:
     """Names enter the code only through repr, so they stay text."""
     dataset, count = contest.dataset, len(contest.folds.tests)
-    cv, finals = contest.table.cv, contest.race.finals.values()
-    ambiguous = any(Model.fit(cv, look.features).dependence.has_choice for look in finals)
+    cv, endings = contest.table.cv, {look.features for look in contest.race.finals.values()}
+    ambiguous = any(Model.fit(cv, features).dependence.has_choice for features in endings)
     order = cv.precedence if ambiguous else range(len(dataset.names))
     models = "".join(
         f"    {method!r}: {[cell(dataset.names[f]) for f in order if f in look.features]!r},"

@@ -59,7 +59,10 @@ def move_name(contest: Contest, features: frozenset[int], move: int | None) -> s
     return _("remove {name}", name=name) if move in features else _("add {name}", name=name)
 
 
-def too_large_to_fit() -> str:
+def missing_sizes(largest: int, features: int) -> str:
+    """Why best subset stops short of the model with every feature, if it does."""
+    if largest == features:
+        return ""
     return _("The largest models are missing: they have more columns than the rows can determine.")
 
 

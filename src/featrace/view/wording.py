@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from featrace.engine.rules import CV, P_VALUE, Judge, Rule
+from featrace.engine.search import METHODS
 from featrace.view.numbers import plain
 from featrace.view.vocabulary import rule_name
 from featrace.words import N_, _
@@ -23,7 +24,7 @@ _LOWERED = Wording(
     chips=_CHANGE,
     adds=N_("{method} adds {name}: at {x}, it improves {rule} the most."),
     removes=N_("{method} removes {name}: at {x}, it improves {rule} the most."),
-    stops=dict.fromkeys(("forward", "backward", "stepwise"), (N_("no move improves {rule}"),)),
+    stops=dict.fromkeys(METHODS, (N_("no move improves {rule}"),)),
 )
 _RAISED = _LOWERED._replace(demand=N_("a move must raise {rule}"))
 _WITH_THRESHOLDS = {

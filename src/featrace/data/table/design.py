@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from featrace.data.dataset import FEWEST_ROWS, Dataset
+from featrace.data.dataset import FEWEST_ROWS, Dataset, too_few_rows
 from featrace.data.table.cells import shown
 from featrace.data.table.columns import Column, Table
 from featrace.data.table.identifiers import are_years
@@ -161,7 +161,7 @@ def check_rows(count: int, missing: Mapping[str, int], fewest: int = FEWEST_ROWS
     if count >= fewest:
         return
     if not missing:
-        raise InputError(_("The table has too few rows to race ({count}). Add more.", count=count))
+        raise too_few_rows(count)
     raise InputError(
         _(
             "Too few rows are complete ({count}). Fill in or leave out the columns with the most "

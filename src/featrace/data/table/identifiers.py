@@ -20,6 +20,7 @@ _ID_TITLE = re.compile(
 _DATE_TITLE = re.compile(r"(?i)(?:.*[ _.-])?(?:date|day|datum|fecha)(?:[ _.-].*)?")
 # As a spreadsheet counts days (1954 to 2064), and written like 20240131.
 _DAY_NUMBERS = ((20_000, 60_000), (19_000_101, 21_001_231))
+DISTINCT_IDS = 0.9  # the share of a column of IDs that differ, since a few may repeat
 _FEWEST_IN_ORDER = 5
 _FEWEST_SHUFFLED = 20  # a few small counts can be 1 to n by chance
 
@@ -41,7 +42,7 @@ def label_reason(title: str, values: NDArray[np.float64]) -> str | None:
                 return ROW_NUMBERS
             # Ages from 18 to 65, one to a row, are a feature.
             return IDS if titled or low >= 1000 or count > 100 else None
-    if titled and not are_years(values) and _distinct_count(values) >= 0.9 * count:
+    if titled and not are_years(values) and _distinct_count(values) >= DISTINCT_IDS * count:
         # Any column may lack a title, but only row numbers with gaps also keep rising.
         return IDS if title or (values[1:] > values[:-1]).all() else None
     return None

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from featrace.data.table.cells import Cells, Sentence, shown
 from featrace.data.table.columns import Column
-from featrace.data.table.identifiers import DATES, IDS, is_id_title, label_reason
+from featrace.data.table.identifiers import DATES, DISTINCT_IDS, IDS, is_id_title, label_reason
 from featrace.data.table.levels import Levels, distinct_numbers, text_levels
 from featrace.data.table.numbers import NumberReader
 from featrace.data.table.spelling import is_date, parse_either, parse_number
@@ -63,7 +63,7 @@ def judge_cells(
     if _is_meant_as_numbers(values, reader):
         fault = cell_message(_fault_in(cell, decimal), row, name, cell)
         column = replace(column, kind="faulty", why=fault, not_numbers=fault)
-        distinct = levels is None or column.levels >= 0.9 * (column.rows - column.missing)
+        distinct = levels is None or column.levels >= DISTINCT_IDS * (column.rows - column.missing)
         if title and is_id_title(title) and distinct:  # such as 14, 15A, 15B
             return _aside(column, IDS, can_return=False)
         return _unless_mostly_empty(column, can_return=False)

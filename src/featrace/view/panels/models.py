@@ -20,7 +20,7 @@ from featrace.view.board import has_long_names
 from featrace.view.chart import Axis, Plot, legend
 from featrace.view.panels import lasso
 from featrace.view.slots import Slot, Slots, flag, html
-from featrace.view.vocabulary import feature_list, method_name, rule_name, too_large_to_fit
+from featrace.view.vocabulary import feature_list, method_name, missing_sizes, rule_name
 from featrace.view.widgets import button, card, complaint, grid, hint, method_label, row, working
 from featrace.words import InputError, _
 
@@ -206,9 +206,9 @@ def _best_of_each_size(contest: Contest, atlas: Atlas, language: str) -> str:
     ]
     title = _("The best model of each size")
     titles = [_("Size"), rule_name(atlas.judge.rule), _("Features")]
-    cut_short = atlas.found.best[-1].size < len(contest.dataset.names)
+    note = missing_sizes(atlas.found.best[-1].size, len(contest.dataset.names))
     return html(
-        hint(too_large_to_fit()) if cut_short else None,
+        hint(note) if note else None,
         h.details("#best-models")[h.summary[title], grid(title, titles, rows, "wordy")],
     )
 
