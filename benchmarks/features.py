@@ -32,7 +32,7 @@ TIME = """async ([code, until]) => {
 BARE_ENGINE = """
 from time import perf_counter
 from featrace.jobs import finish
-from featrace.lab.setup import race_sample
+from featrace.analysis.simulation import race_sample
 from featrace.lab.state import State
 start = perf_counter()
 for seed in range(1, 1001):

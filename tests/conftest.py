@@ -1,6 +1,6 @@
 import pytest
 
-from featrace import words
+from featrace import messages
 
 try:
     from hypothesis import settings
@@ -16,9 +16,9 @@ def spanish(tmp_path):
     from featrace.site.bundles import compile_catalogs
 
     compile_catalogs(tmp_path)
-    words.speak("es", tmp_path)
+    messages.speak("es", tmp_path)
     yield
-    words.speak("en")
+    messages.speak("en")
 
 
 @pytest.fixture(scope="session")

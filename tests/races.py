@@ -2,14 +2,15 @@
 
 from html.parser import HTMLParser
 
+from featrace.analysis.fold_plans import InOrder
+from featrace.analysis.named_race import Problem, Terms, run_race
+from featrace.analysis.simulation import race_sample
 from featrace.data.dataset import Dataset
 from featrace.engine.folds import blocks
 from featrace.jobs import finish
-from featrace.lab.contest import Terms, hold
 from featrace.lab.controller import Controller
-from featrace.lab.setup import race_sample
 from featrace.lab.state import State
-from featrace.view import frame
+from featrace.view.html import frame
 
 FOUR = ["few", "most", "stand-in", "pair"]
 
@@ -22,11 +23,12 @@ def table_race(X, y, widths=None, folds=5, **terms):
     widths = widths or [1] * X.shape[1]
     names = tuple(f"x{j}" for j in range(len(widths)))
     levels = {n: tuple(map(str, range(w + 1))) for n, w in zip(names, widths, strict=True) if w > 1}
-    return finish(hold(Dataset(X, y, names, "y", levels), blocks(len(y), folds), Terms(**terms)))
+    dataset, plan = Dataset(X, y, names, "y", levels), InOrder(blocks(len(y), folds))
+    return finish(run_race(Problem(dataset, plan, Terms(**terms))))
 
 
-def flips(contest, method):
-    return [look.move for look in contest.race.tracks[method][:-1]]
+def flips(race, method):
+    return [look.move for look in race.tracks[method][:-1]]
 
 
 def opened(fragment="", *actions, embed=False):

@@ -5,9 +5,9 @@ from pathlib import Path
 import polib
 from babel.messages.extract import extract_from_dir
 
-from featrace.words import LOCALE
+from featrace.messages import LOCALE
 
-KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2)}
+KEYWORDS = {"_": None, "N_": None, "Message": None, "ngettext": (1, 2), "Counted": (1, 2)}
 
 
 def template() -> polib.POFile:

@@ -19,6 +19,12 @@ def finish(job: Job[T], watch: Callable[[float], object] = lambda share: None) -
         return result
 
 
+def at_once(result: T) -> Job[T]:
+    """A job that has nothing left to do."""
+    yield from ()
+    return result
+
+
 def portion(job: Job[T], start: float, stop: float) -> Job[T]:
     """Run a job as the stretch from `start` to `stop` of a larger one."""
     try:

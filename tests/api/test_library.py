@@ -22,7 +22,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import featrace
-from featrace.data.samples import FRESH_ROWS, FRESH_SEED, draw
+from featrace.data.simulated.samples import FRESH_ROWS, FRESH_SEED, draw
 from featrace.selector import StepwiseSelector
 from tests import hostile
 from tests.races import Parsed

@@ -30,14 +30,14 @@ def test_on_arrival_there_are_five_tabs_closed_menus_and_no_charts(visit):
 
 @pytest.mark.parametrize("path", ["index.html", "main.html"])
 def test_a_student_predicts_a_whole_race(visit, path):
-    page, contest = visit(f"{path}#data=pair&predict=1"), sample_race("pair")
+    page, race = visit(f"{path}#data=pair&predict=1"), sample_race("pair")
     chip(page, "forward", "staff").click()
     expect(page.locator("#result")).to_contain_text("Not quite")
     expect(page.locator("#result")).to_contain_text("Forward adds “rating”")
     button(page, "Reset").click()
-    for step in range(contest.race.steps + 1):
+    for step in range(race.steps + 1):
         assert page.locator("[data-next], [data-winner], #details").count() == 0
-        for method, looks in contest.race.tracks.items():
+        for method, looks in race.tracks.items():
             if step < len(looks):
                 move, track = looks[step].move, page.locator(f'[data-method="{method}"]')
                 (

@@ -5,8 +5,8 @@ from functools import cache
 import pytest
 from playwright.sync_api import expect
 
-from featrace.view import moves, verdict
-from featrace.view.numbers import chip_numbers
+from featrace.view.text import moves, verdict
+from featrace.view.text.numbers import chip_numbers
 from tests.browser.driving import follow
 from tests.races import FOUR, sample_race
 
@@ -49,23 +49,22 @@ def fullest():
     for data in FOUR:
         sizes = {"path": [], "paths": [], "verdict": [], "truth": [], "digits": [], "margins": []}
         for seed in range(1, 1001):
-            contest = sample_race(data, seed)
-            race = contest.race
+            race = sample_race(data, seed)
             end = seed, race.steps
             misses = sum(
-                len(verdict.truth_check(contest, one.features)) for one in race.finals.values()
+                len(verdict.truth_check(race, one.features)) for one in race.finals.values()
             )
             sizes["path"].append((race.steps, *end))
             sizes["paths"].append((sum(map(len, race.tracks.values())), *end))
-            story = len(verdict.decision(contest) + verdict.disagreement(contest))
+            story = len(verdict.decision(race) + verdict.disagreement(race))
             sizes["verdict"].append((story + misses, *end))
             sizes["truth"].append((misses, *end))
             for method, looks in race.tracks.items():
                 for step, look in enumerate(looks):
                     sizes["digits"].append(
-                        (len("".join(chip_numbers(contest.judge, look))), seed, step)
+                        (len("".join(chip_numbers(race.judge, look))), seed, step)
                     )
-                    if sentence := moves.passed_over(contest, method, look):
+                    if sentence := moves.passed_over(race, method, look):
                         sizes["margins"].append((len(sentence) + 20 * step, seed, step))
         links.add(f"data={data}&seed=999999999")
         for found in sizes.values():

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from featrace.site.server import Handler
-from featrace.view.numbers import chip_numbers
+from featrace.view.text.numbers import chip_numbers
 from tests.browser.driving import button, check_finish, chip, download, finish, follow, fragment
 from tests.data.pinned import CHECKSUMS, checksum
 from tests.races import FOUR, sample_race
@@ -63,20 +63,20 @@ def test_a_copy_of_the_site_on_a_stick_ends_up_in_a_race(new_page, built, name):
 
 
 def test_every_chip_shows_the_engines_number(visit):
-    page, contest = visit("main.html#data=stand-in&seed=3"), sample_race("stand-in", 3)
-    for step in range(contest.race.steps + 1):
-        for method in contest.race.tracks:
-            look, track = contest.race.look(method, step), page.locator(f'[data-method="{method}"]')
+    page, race = visit("main.html#data=stand-in&seed=3"), sample_race("stand-in", 3)
+    for step in range(race.steps + 1):
+        for method in race.tracks:
+            look, track = race.look(method, step), page.locator(f'[data-method="{method}"]')
             texts = [
-                (text, f in look.legal) for f, text in enumerate(chip_numbers(contest.judge, look))
+                (text, f in look.legal) for f, text in enumerate(chip_numbers(race.judge, look))
             ]
             assert track.locator(".number").all_inner_texts() == [
                 t if ok else f"({t})" for t, ok in texts
             ]
             outlined = track.locator("[data-next] .name").all_inner_texts()
-            assert outlined == contest.named({look.move} - {None})
+            assert outlined == race.named({look.move} - {None})
         page.locator("#next").click(force=True)
-    assert fragment(page) == f"data=stand-in&seed=3&step={contest.race.steps}"
+    assert fragment(page) == f"data=stand-in&seed=3&step={race.steps}"
 
 
 def test_pinned_samples_have_their_checksums_in_the_browser(visit):

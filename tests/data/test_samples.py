@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from featrace.data.recipes import RECIPES
-from featrace.data.samples import Population, draw
+from featrace.analysis.honest import honest_scores
+from featrace.data.simulated.recipes import RECIPES
+from featrace.data.simulated.samples import Population, draw
 from featrace.jobs import finish
-from featrace.lab.honest import honest_scores
-from featrace.view.sheets import rows_csv
+from featrace.view.export.csv_text import rows_csv
 from tests.data.pinned import CHECKSUMS, checksum
 from tests.races import flips, sample_race
 
@@ -18,10 +18,10 @@ def rates(data, story):
     """How often each claim holds in 400 samples. Sample 1 must show them all."""
     outcomes = []
     for seed in range(1, 401):
-        contest = sample_race(data, seed)
-        models = [set(contest.named(look.features)) for look in contest.race.finals.values()]
-        work = [look.models_scored for look in contest.race.finals.values()]
-        outcomes.append(story(contest, *models, work))
+        race = sample_race(data, seed)
+        models = [set(race.named(look.features)) for look in race.finals.values()]
+        work = [look.models_scored for look in race.finals.values()]
+        outcomes.append(story(race, *models, work))
     assert all(outcomes[0])
     return np.mean(outcomes, axis=0)
 
@@ -32,46 +32,46 @@ def test_a_data_set_and_a_seed_fix_the_sample_for_good(data, seed):
 
 
 def test_few_useful_features_favour_forward():
-    def story(contest, f, b, s, work):
-        return f == b == s, f == b == s == set(contest.dataset.truth), work[0] < work[1]
+    def story(race, f, b, s, work):
+        return f == b == s, f == b == s == set(race.dataset.truth), work[0] < work[1]
 
     assert (rates("few", story) >= [0.95, 0.85, 0.85]).all()
 
 
 def test_most_useful_features_favour_backward():
-    def story(contest, f, b, s, work):
-        return f == b == s == set(contest.dataset.truth), work[1] < min(work[0], work[2])
+    def story(race, f, b, s, work):
+        return f == b == s == set(race.dataset.truth), work[1] < min(work[0], work[2])
 
     assert (rates("most", story) >= [0.95, 0.99]).all()
 
 
 def test_the_stand_in_usually_fools_forward():
-    def story(contest, f, b, s, work):
-        return ["rooms" in f - b - s and flips(contest, "stepwise").count(3) == 2]
+    def story(race, f, b, s, work):
+        return ["rooms" in f - b - s and flips(race, "stepwise").count(3) == 2]
 
     assert 0.85 <= rates("stand-in", story)[0] <= 0.97
 
 
 def test_forward_usually_misses_the_pair():
-    def story(contest, f, b, s, work):
+    def story(race, f, b, s, work):
         return [{"sales", "costs"} <= b - f]
 
     assert 0.85 <= rates("pair", story)[0] <= 0.97
 
 
 def test_stepwise_usually_wins_in_a_crowd():
-    def story(contest, f, b, s, work):
-        return [contest.race.verdict.winner == "stepwise" and s == set(contest.dataset.truth)]
+    def story(race, f, b, s, work):
+        return [race.verdict.winner == "stepwise" and s == set(race.dataset.truth)]
 
     assert rates("crowd", story)[0] >= 0.85
 
 
 def test_forward_finds_a_pattern_in_pure_noise():
-    contests = [sample_race("noise", seed) for seed in range(1, 151)]
-    finals = [contest.race.finals["forward"] for contest in contests]
+    races = [sample_race("noise", seed) for seed in range(1, 151)]
+    finals = [race.finals["forward"] for race in races]
     assert 4 < np.mean([len(look.features) for look in finals]) < 6.5
     assert 0.03 < np.mean([look.cv_r2 for look in finals]) < 0.15
-    assert -0.55 < np.mean([finish(honest_scores(c)).scores["forward"] for c in contests]) < -0.25
+    assert -0.55 < np.mean([finish(honest_scores(c)).scores["forward"] for c in races]) < -0.25
 
 
 def test_houses_are_believable():

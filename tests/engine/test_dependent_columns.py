@@ -6,11 +6,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import featrace
-from featrace.engine.factors import reduce
 from featrace.engine.folds import blocks
-from featrace.engine.model import Model
+from featrace.engine.linear.factors import reduce
+from featrace.engine.linear.family import Linear
+from featrace.engine.linear.model import LinearModel
 from featrace.engine.rules import CV, Judge
-from featrace.engine.subsets import best_subsets
+from featrace.engine.subsets.search import best_subsets
 from featrace.jobs import finish
 from tests.races import table_race
 
@@ -52,7 +53,7 @@ def test_every_flip_scores_as_least_squares_in_order_of_precedence(seed, from_fu
     features, y, precedence = tangle(seed)
     folds, widths = blocks(ROWS, 3), [feature.shape[1] for feature in features]
     table = finish(reduce(np.hstack(features), y, widths, folds, precedence))
-    model = Model.fit(table.cv, range(len(features)) if from_full else ())
+    model = LinearModel.fit(table.cv, range(len(features)) if from_full else ())
     for feature in path:
         model = model.flip(feature)
     errors, ranks = model.flips()
@@ -75,7 +76,7 @@ def timestamps(longest):
 @pytest.mark.parametrize("rule", ["cv", "aic"])
 @pytest.mark.parametrize("longest", [20, 2000])
 def test_a_duration_adds_nothing_to_its_start_and_end(rule, longest):
-    backward = table_race(*timestamps(longest), rule=rule).race.tracks["backward"]
+    backward = table_race(*timestamps(longest), rule=rule).tracks["backward"]
     assert backward[0].judgement.numbers == pytest.approx([0, 0, 0], abs=1e-5)
 
 
@@ -101,7 +102,9 @@ def test_best_subset_may_reorder_features_but_scores_them_by_precedence(seed):
     features[seed % 9] = np.random.RandomState(seed).standard_normal((ROWS, 8))  # wide and apart
     features, precedence = features[:8], [feature for feature in precedence if feature < 8]
     widths = [feature.shape[1] for feature in features]
-    judge = Judge(CV, finish(reduce(np.hstack(features), y, widths, blocks(ROWS, 3), precedence)))
+    judge = Judge(
+        CV, Linear(finish(reduce(np.hstack(features), y, widths, blocks(ROWS, 3), precedence)))
+    )
     models = [frozenset(f for f in range(8) if key >> f & 1) for key in range(256)]
     expected = [judge.value_of(model) for model in models]
     assert finish(best_subsets(judge)).values == pytest.approx(expected, abs=1e-9)

@@ -5,9 +5,9 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
-from featrace.engine.factors import reduce
 from featrace.engine.folds import blocks
-from featrace.engine.lasso import lasso
+from featrace.engine.lasso.penalty import lasso
+from featrace.engine.linear.factors import reduce
 from featrace.jobs import finish
 from tests.engine.test_subsets import awkward, exact_residuals, normal, sample
 

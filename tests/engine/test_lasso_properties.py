@@ -9,9 +9,9 @@ from sklearn.model_selection import KFold, ShuffleSplit, cross_val_predict, cros
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from featrace.engine.factors import reduce
 from featrace.engine.folds import from_splits
-from featrace.engine.lasso import lasso
+from featrace.engine.lasso.penalty import lasso
+from featrace.engine.linear.factors import reduce
 from featrace.jobs import finish
 from tests.engine.test_lasso import assert_optimal, lasso_of
 from tests.engine.test_subsets import sample

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from featrace.engine.factors import reduce
 from featrace.engine.folds import blocks
-from featrace.engine.lasso import lasso
+from featrace.engine.lasso.penalty import lasso
+from featrace.engine.linear.factors import reduce
 from featrace.jobs import finish
 from tests.reference import cases, design
 

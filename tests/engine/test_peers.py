@@ -13,22 +13,22 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import KFold, cross_val_score
 
 from featrace.engine.folds import blocks
-from featrace.engine.ftest import log_p
+from featrace.engine.linear.f_test import log_p
 from tests.races import FOUR, flips, sample_race, table_race
 
 
 @pytest.mark.parametrize("seed", range(1, 11))
 @pytest.mark.parametrize("data", FOUR)
 def test_every_chip_equals_cross_val_score(data, seed):
-    contest = sample_race(data, seed)
-    X, y = contest.dataset.X, contest.dataset.y
+    race = sample_race(data, seed)
+    X, y = race.dataset.X, race.dataset.y
 
     @cache
     def score(model):
         fit, columns = (LinearRegression(), sorted(model)) if model else (DummyRegressor(), [0])
         return cross_val_score(fit, X[:, columns], y, cv=5, scoring="r2").mean()
 
-    for looks in contest.race.tracks.values():
+    for looks in race.tracks.values():
         for look in looks:
             expected = [score(look.features ^ {f}) - score(look.features) for f in range(8)]
             assert look.judgement.numbers == pytest.approx(expected, abs=1e-9)
@@ -71,11 +71,11 @@ def grouped(seed):
 @pytest.mark.parametrize("rule", ["aic", "bic", "cp", "adjr2", "p"])
 def test_each_rule_moves_as_statsmodels_says(rule, seed):
     X, y, widths = grouped(seed)
-    contest, n = table_race(X, y, widths, rule=rule), len(y)
+    race, n = table_race(X, y, widths, rule=rule), len(y)
 
     @cache
     def fit(model):
-        columns = [c for f in sorted(model) for c in contest.table.cv.spans[f]]
+        columns = [c for f in sorted(model) for c in race.family.spans[f]]
         return sm.OLS(y, np.column_stack([np.ones(n), X[:, columns]])).fit()
 
     def value(model):
@@ -85,7 +85,7 @@ def test_each_rule_moves_as_statsmodels_says(rule, seed):
             rule, one.rsquared_adj
         )
 
-    for looks in contest.race.tracks.values():
+    for looks in race.tracks.values():
         for look in looks:
             now, legal = look.features, look.legal
             if rule == "p":
@@ -110,6 +110,6 @@ def test_each_rule_moves_as_statsmodels_says(rule, seed):
 def test_units_and_column_order_do_not_change_a_score(seed, order, powers):
     X, y, _ = grouped(seed)
     plain, changed = table_race(X, y), table_race(((X + 5) * 10.0 ** np.array(powers))[:, order], y)
-    for method, look in plain.race.finals.items():
+    for method, look in plain.finals.items():
         assert [order[move] for move in flips(changed, method)] == flips(plain, method)
-        assert changed.race.finals[method].cv_r2 == pytest.approx(look.cv_r2, abs=1e-10)
+        assert changed.finals[method].cv_r2 == pytest.approx(look.cv_r2, abs=1e-10)

@@ -8,12 +8,13 @@ from math import log
 import numpy as np
 import pytest
 
-from featrace.engine import bounds, elimination, standings, subsets
-from featrace.engine.factors import reduce
+from featrace.engine.family import PerfectFitError
 from featrace.engine.folds import blocks
-from featrace.engine.model import Model
-from featrace.engine.rules import CV, RULES, Judge, UndefinedRuleError
-from featrace.engine.subsets import TooManyModelsError, best_subsets, feature_limit
+from featrace.engine.linear.factors import reduce
+from featrace.engine.linear.family import Linear
+from featrace.engine.rules import CV, RULES, Judge
+from featrace.engine.subsets import branch_and_bound, exhaustive, search
+from featrace.engine.subsets.search import TooManyModelsError, best_subsets, feature_limit
 from featrace.jobs import finish
 
 CRITERIA = ["aic", "bic", "cp", "adjr2"]
@@ -32,7 +33,7 @@ def sample(seed, rows, columns, true=3):
 
 def judge_of(rule, X, y, widths=None, folds=5):
     table = finish(reduce(X, y, widths or [1] * X.shape[1], blocks(len(y), folds)))
-    return Judge(RULES[rule], table)
+    return Judge(RULES[rule], Linear(table))
 
 
 def all_models(features, keep=frozenset()):
@@ -71,14 +72,13 @@ def by_lstsq(rule, X, y, columns):
 
 
 def columns_of(judge, features):
-    return [column for feature in sorted(features) for column in judge.factors.spans[feature]]
+    return [column for feature in sorted(features) for column in judge.family.spans[feature]]
 
 
 def by_model(judge, features):
-    if len(columns_of(judge, features)) > judge.factors.capacity:
+    if not judge.can_fit(features):
         return np.nan
-    model = Model.fit(judge.factors, features)
-    return judge.values(np.array([1 - model.r2]), np.array([float(model.rank)]))[0]
+    return judge.value_of(features)
 
 
 def assert_same_best(found, expected, tolerance=1e-8):
@@ -98,9 +98,9 @@ def leaders(rule, models, values):
 
 def both_ways(judge, monkeypatch, keep=frozenset()):
     """The result with every model scored, and by branch and bound."""
-    monkeypatch.setattr(subsets, "UNPRUNED", 30)
+    monkeypatch.setattr(search, "UNPRUNED", 30)
     scored = finish(best_subsets(judge, keep))
-    monkeypatch.setattr(subsets, "UNPRUNED", 0)
+    monkeypatch.setattr(search, "UNPRUNED", 0)
     return scored, finish(best_subsets(judge, keep))
 
 
@@ -145,7 +145,7 @@ def test_spread_and_ranks_describe_all_the_models(rule):
 def test_a_sampled_spread_has_exact_ends_and_close_quartiles(monkeypatch):
     judge = judge_of("cv", *sample(3, 80, 12))
     exact = finish(best_subsets(judge))
-    monkeypatch.setattr(standings, "SAMPLE", 300)
+    monkeypatch.setattr("featrace.engine.subsets.leaders.SAMPLE", 300)
     sampled = finish(best_subsets(judge)).spread[6]
     values = exact.values[np.bitwise_count(np.arange(4096)) == 6]
     assert [sampled[0], sampled[4]] == [values.min(), values.max()]
@@ -208,8 +208,8 @@ def test_branch_and_bound_finds_what_scoring_every_model_does(rule, true, monkey
 def test_small_batches_change_nothing(monkeypatch):
     judge = judge_of("bic", *sample(9, 70, 12, true=12), [1, 2, 1, 1, 1, 2, 1, 1, 1, 1])
     expected = finish(best_subsets(judge))
-    monkeypatch.setattr(elimination, "BATCH_CELLS", 100)
-    monkeypatch.setattr(bounds, "BATCH_CELLS", 100)
+    monkeypatch.setattr(exhaustive, "BATCH_CELLS", 100)
+    monkeypatch.setattr(branch_and_bound, "BATCH_CELLS", 100)
     scored, pruned = both_ways(judge, monkeypatch)
     np.testing.assert_allclose(scored.values, expected.values, atol=1e-10)
     assert_same_best(pruned.best, expected.best)
@@ -263,7 +263,7 @@ def test_thirty_features_give_the_best_pair_and_the_truth():
 def test_a_perfect_fit_has_no_aic_and_its_ties_go_left():
     X, _ = sample(12, 80, 24)
     y = X[:, 20] - X[:, 22]
-    with pytest.raises(UndefinedRuleError):
+    with pytest.raises(PerfectFitError):
         finish(best_subsets(judge_of("aic", X, y)))
     found = finish(best_subsets(judge_of("adjr2", X, y)))
     assert_same_best(found.best[2:5:2], [(2, {20, 22}, 1), (4, {0, 1, 20, 22}, 1)])

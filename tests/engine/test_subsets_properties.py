@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_score
 
-from featrace.engine.subsets import best_subsets
+from featrace.engine.subsets.search import best_subsets
 from featrace.jobs import finish
 from tests.engine.test_subsets import (
     CRITERIA,

@@ -4,10 +4,11 @@ from math import log
 
 import pytest
 
-from featrace.engine import subsets
-from featrace.engine.factors import reduce
 from featrace.engine.folds import blocks
+from featrace.engine.linear.factors import reduce
+from featrace.engine.linear.family import Linear
 from featrace.engine.rules import RULES, Judge
+from featrace.engine.subsets import search
 from featrace.jobs import finish
 from tests.reference import cases, design
 
@@ -16,10 +17,10 @@ from tests.reference import cases, design
 @pytest.mark.parametrize("rule", ["aic", "bic", "cp", "adjr2"])
 @pytest.mark.parametrize("case", cases(), ids=lambda case: case["name"])
 def test_the_best_of_each_size_is_that_of_leaps(case, rule, unpruned, monkeypatch):
-    monkeypatch.setattr(subsets, "UNPRUNED", unpruned)
+    monkeypatch.setattr(search, "UNPRUNED", unpruned)
     X, y, columns, _, _ = design(case)
     table = finish(reduce(X, y, [1] * len(columns), blocks(len(y), 5)))
-    found = finish(subsets.best_subsets(Judge(RULES[rule], table))).best[1:]
+    found = finish(search.best_subsets(Judge(RULES[rule], Linear(table)))).best[1:]
 
     expected, rows = case["subsets"]["exhaustive"], len(y)
     for best, leaps in zip(found, expected["sizes"], strict=True):

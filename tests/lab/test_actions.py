@@ -1,10 +1,10 @@
 import pytest
 
+from featrace.lab.job_runner import JobRunner
 from featrace.lab.session import Upload
 from featrace.lab.state import State
-from featrace.lab.workbench import Workbench
-from featrace.view import frame
-from featrace.words import InputError
+from featrace.messages import InputError
+from featrace.view.html import frame
 from tests import slow
 from tests.races import Parsed, act, markup, opened, sample_race
 
@@ -32,7 +32,7 @@ def test_a_late_tick_does_nothing_to_the_next_race(action):
 def test_a_data_set_opens_at_its_own_size():
     controller = opened("rows=900&folds=20&seed=5&rule=bic", "data noise")
     assert controller.fragment == "data=noise&rule=bic"
-    assert controller.scene.contest.dataset.X.shape == (50, 30)
+    assert controller.scene.race.dataset.X.shape == (50, 30)
 
 
 def test_a_refused_setting_states_the_limit_and_changes_nothing():
@@ -42,7 +42,7 @@ def test_a_refused_setting_states_the_limit_and_changes_nothing():
 
 
 def test_a_new_rule_brings_its_own_threshold():
-    assert opened("threshold=0.2", "setting rule:p").scene.contest.judge.threshold == 0.05
+    assert opened("threshold=0.2", "setting rule:p").scene.race.judge.threshold == 0.05
 
 
 def test_predict_mode_gives_no_move_away_until_it_is_answered():
@@ -69,28 +69,28 @@ def test_a_cancelled_survey_is_dropped():
     controller = opened("tab=many")
     controller.do("show", "samples:1000")
     controller.work(0.01)
-    assert controller.bench.busy
+    assert controller.runner.busy
     controller.do("show", "samples:0")
-    assert not controller.bench.busy
+    assert not controller.runner.busy
     assert controller.scene.survey is None
 
 
 def test_a_survey_counts_what_the_single_races_show():
     survey = opened("data=pair&tab=many&samples=100").scene.survey
     races = [sample_race("pair", seed) for seed in range(1, 101)]
-    forward = [contest.race.finals["forward"] for contest in races]
+    forward = [race.finals["forward"] for race in races]
     assert survey.records["forward"].picks[1] == sum(1 in look.features for look in forward)
     assert survey.records["forward"].work == sum(look.models_scored for look in forward)
-    assert survey.records["backward"].won == sum(c.race.verdict.winner == "backward" for c in races)
+    assert survey.records["backward"].won == sum(c.verdict.winner == "backward" for c in races)
     unusual, (seed, _steps) = survey.endings[1][0], survey.endings[1][1][0]
     assert unusual != survey.endings[0][0]
-    assert races[seed - 1].race.verdict.winner == unusual.winner
+    assert races[seed - 1].verdict.winner == unusual.winner
 
 
 def test_the_students_own_model_is_scored_ranked_and_counted():
     controller = opened("tab=models", "flip 1", "flip 3", "flip 0", "flip 0")
-    contest, atlas = controller.scene.contest, controller.scene.atlas
-    X, y, tests = contest.dataset.X, contest.dataset.y, contest.folds.tests
+    race, atlas = controller.scene.race, controller.scene.atlas
+    X, y, tests = race.dataset.X, race.dataset.y, race.folds.tests
     scores = [slow.cv_r2(X, y, [f for f in range(8) if key >> f & 1], tests) for key in range(256)]
     assert atlas.values == pytest.approx(scores, abs=1e-12)
     rank = 1 + sum(score > scores[0b1010] for score in scores)
@@ -112,26 +112,26 @@ def test_too_many_models_are_refused_with_their_count():
 
 def test_a_users_table_stays_out_of_the_link():
     controller = opened("tab=data", "example penguins", "race-table", "next", "chip forward:1")
-    assert controller.scene.contest.dataset.target == "body_mass_g"
+    assert controller.scene.race.dataset.target == "body_mass_g"
     assert controller.fragment == "tab=data"
     assert "Found the truth" not in markup(controller)
 
 
 def test_columns_can_be_left_out_forced_in_and_made_categories():
     choices = "column use:1:out", "column use:2:keep", "column category:7:1", "reading shuffle:0"
-    contest = opened("tab=data", "example penguins", *choices, "race-table").scene.contest
-    assert "island" not in contest.dataset.names
-    assert contest.named(contest.race.keep) == ["bill_length_mm"]
-    assert len(contest.dataset.levels["year"]) == 3
-    assert not contest.folds.shuffled
+    race = opened("tab=data", "example penguins", *choices, "race-table").scene.race
+    assert "island" not in race.dataset.names
+    assert race.named(race.keep) == ["bill_length_mm"]
+    assert len(race.dataset.levels["year"]) == 3
+    assert not race.plan.shuffled
 
 
 def test_a_failed_load_leaves_the_race_as_it_was():
     controller = opened("tab=data", "example longley", "race-table", "next", "show tab:data")
-    before = controller.scene.contest
+    before = controller.scene.race
     controller.load(Upload("scan.pdf", b"%PDF-1.7\n\x00\x01"))
     assert isinstance(act(controller, "race-table").scene.draft, InputError)
-    assert act(controller, "show tab:race").scene.contest is before
+    assert act(controller, "show tab:race").scene.race is before
     assert controller.scene.state.step == 1
 
 
@@ -139,17 +139,17 @@ def test_a_file_dropped_on_the_worksheet_is_shown():
     controller = opened("sheet=key")
     controller.load(Upload("four.csv", b"x,y\n3,1\n9,4\n4,2\n7,9\n"))
     assert "Race this table" in markup(act(controller))
-    assert len(act(controller, "race-table").scene.contest.folds.tests) == 4
+    assert len(act(controller, "race-table").scene.race.folds.tests) == 4
 
 
 def test_a_fault_in_a_job_is_shown_rather_than_waited_for(capsys):
     def faulty():
         yield 1 / 0
 
-    bench = Workbench()
-    assert bench.ask(faulty) is None
-    bench.work(1)
-    assert "ZeroDivisionError" in str(bench.ask(faulty))
+    runner = JobRunner()
+    assert runner.ask(faulty) is None
+    runner.work(1)
+    assert "ZeroDivisionError" in str(runner.ask(faulty))
     assert "Traceback" in capsys.readouterr().err
 
 
@@ -158,6 +158,6 @@ def test_a_fault_in_a_job_is_shown_rather_than_waited_for(capsys):
 )
 def test_the_next_race_is_ready_before_it_is_asked_for(monkeypatch, action, data, seed):
     controller, expected = opened(), sample_race(data, seed)
-    monkeypatch.setattr(controller.bench, "work", lambda seconds: False)
+    monkeypatch.setattr(controller.runner, "work", lambda seconds: False)
     controller.do(*action.split())
-    assert (controller.scene.contest.dataset.y == expected.dataset.y).all()
+    assert (controller.scene.race.dataset.y == expected.dataset.y).all()

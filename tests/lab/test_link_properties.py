@@ -24,5 +24,5 @@ def test_whatever_is_read_is_written_as_a_clean_link(fragment):
 @given(FRAGMENTS.filter(lambda text: "features" not in text), st.booleans())
 def test_any_link_opens_a_working_page(fragment, embed):
     controller = opened(fragment, embed=embed)
-    assert controller.scene.contest or controller.scene.failure
+    assert controller.scene.race or controller.scene.failure
     assert "Next Step" in markup(controller)

@@ -9,9 +9,10 @@ import pytest
 import featrace
 from featrace import site
 from featrace.cli import main
+from featrace.messages import InputError
 from featrace.site import downloads
 from featrace.site.rewrites import Rewrite, rewritten
-from featrace.words import InputError
+from featrace.web_files import WEB
 
 
 def files(folder):
@@ -24,6 +25,7 @@ def build_copy(tmp_path, name, edit=None):
     """A build from a copy of the source, with no packed bundles to reuse."""
     source = tmp_path / name
     shutil.copytree(Path(featrace.__file__).parent, source / "featrace")
+    shutil.copytree(WEB, source / "featrace/web")
     if edit:
         edit(source / "featrace")
     code = (
@@ -40,7 +42,7 @@ def test_the_same_input_builds_the_same_bytes(built, tmp_path):
 
 def test_a_change_to_our_code_sends_only_our_code_again(built, tmp_path):
     def edit(package):
-        with (package / "view/moves.py").open("a") as file:
+        with (package / "view/text/moves.py").open("a") as file:
             file.write("CHANGED = True\n")
 
     new = build_copy(tmp_path, "changed", edit).keys() - files(built).keys()

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from featrace.messages import InputError
 from featrace.site.bundles import bundles, in_pyodide
 from featrace.site.downloads import NUMPY, PURE_WHEELS, unpacked
-from featrace.words import InputError
 
 TESTS = Path(__file__).parents[1]
 NATIVE = re.compile(

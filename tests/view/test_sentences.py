@@ -3,9 +3,9 @@ import re
 import pytest
 
 from featrace.engine.search import METHODS
-from featrace.view import moves, verdict
-from featrace.view.numbers import chip_numbers
-from featrace.view.share import embed_code
+from featrace.view.html.embed_code import embed_code
+from featrace.view.text import moves, verdict
+from featrace.view.text.numbers import chip_numbers
 from tests.races import FOUR, Parsed, markup, opened, sample_race
 
 
@@ -17,10 +17,10 @@ def test_a_student_can_work_out_every_move_from_the_numbers_shown():
     longer = 0
     for data in FOUR:
         for seed in range(1, 151):
-            contest = sample_race(data, seed)
-            for method, looks in contest.race.tracks.items():
+            race = sample_race(data, seed)
+            for method, looks in race.tracks.items():
                 for look in looks:
-                    shown = chip_numbers(contest.judge, look)
+                    shown = chip_numbers(race.judge, look)
                     longer += any(len(text) > 7 for text in shown)
                     margins = {
                         f: round(number(shown[f]) + (0.005 if f in look.features else -0.005), 12)
@@ -41,9 +41,9 @@ def test_a_student_can_work_out_every_move_from_the_numbers_shown():
 @pytest.mark.parametrize("rule", ["aic", "p"])
 def test_other_rules_show_the_move_too(rule):
     for seed in range(1, 60):
-        contest = sample_race("few", seed, rule=rule)
-        for look in contest.race.tracks["backward"][:-1]:
-            shown = [number(text) for text in chip_numbers(contest.judge, look)]
+        race = sample_race("few", seed, rule=rule)
+        for look in race.tracks["backward"][:-1]:
+            shown = [number(text) for text in chip_numbers(race.judge, look)]
             best = (min if rule == "aic" else max)(shown[f] for f in look.features)
             assert [f for f in look.features if shown[f] == best] == [look.move]
 
@@ -51,9 +51,9 @@ def test_other_rules_show_the_move_too(rule):
 def test_both_margins_are_shown_whenever_stepwise_passes_over_the_largest_number():
     seen = 0
     for seed in range(1, 80):
-        contest = sample_race("stand-in", seed)
-        for step, look in enumerate(contest.race.tracks["stepwise"][:-1]):
-            sentence = moves.passed_over(contest, "stepwise", look)
+        race = sample_race("stand-in", seed)
+        for step, look in enumerate(race.tracks["stepwise"][:-1]):
+            sentence = moves.passed_over(race, "stepwise", look)
             assert bool(sentence) == (look.judgement.numbers.argmax() != look.move)
             if sentence:
                 seen += 1
@@ -68,25 +68,23 @@ def test_both_margins_are_shown_whenever_stepwise_passes_over_the_largest_number
 
 
 def test_the_finish_explains_the_stand_in_with_forwards_own_chip():
-    contest = sample_race("stand-in")
-    chip = chip_numbers(contest.judge, contest.race.finals["forward"])[3]
-    assert re.search(f"Forward took “rooms”.*{re.escape(chip)}", verdict.disagreement(contest))
-    assert "34 to 49" in verdict.decision(contest)
+    race = sample_race("stand-in")
+    chip = chip_numbers(race.judge, race.finals["forward"])[3]
+    assert re.search(f"Forward took “rooms”.*{re.escape(chip)}", verdict.disagreement(race))
+    assert "34 to 49" in verdict.decision(race)
 
 
 def test_the_finish_explains_the_pair():
-    contest = sample_race("pair")
-    assert "Forward leaves out “sales” and “costs”" in verdict.disagreement(contest)
-    assert (
-        verdict.truth_check(contest, frozenset({0, 3, 5})) == "extra: staff; missed: sales, costs"
-    )
+    race = sample_race("pair")
+    assert "Forward leaves out “sales” and “costs”" in verdict.disagreement(race)
+    assert verdict.truth_check(race, frozenset({0, 3, 5})) == "extra: staff; missed: sales, costs"
 
 
 def test_methods_are_said_to_agree_only_when_they_do():
     for seed in range(1, 120):
-        contest = sample_race("noise", seed, features=12)
-        agree = len({look.features for look in contest.race.finals.values()}) == 1
-        assert ("same features" in verdict.disagreement(contest)) == agree
+        race = sample_race("noise", seed, features=12)
+        agree = len({look.features for look in race.finals.values()}) == 1
+        assert ("same features" in verdict.disagreement(race)) == agree
 
 
 def test_the_truth_is_hidden_until_the_finish():

@@ -3,7 +3,7 @@ from string import Formatter
 import polib
 
 from featrace.lab.session import Upload
-from featrace.words import LOCALE, _
+from featrace.messages import LOCALE, _
 from tests.races import act, markup, opened
 from tools.messages import template
 
@@ -39,7 +39,7 @@ def test_a_raced_tables_notes_follow_a_change_of_language(request):
     controller = opened("tab=data")
     rows = "".join(f"{n * 7 % 11},5,{n * n % 13}\n" for n in range(30))
     controller.load(Upload("flat.csv", "x,flat,y\n" + rows))
-    english = act(controller, "race-table").scene.contest.dataset.set_aside["flat"]
+    english = act(controller, "race-table").scene.race.dataset.set_aside["flat"]
     request.getfixturevalue("spanish")
     controller.retell()
-    assert controller.scene.contest.dataset.set_aside["flat"] == _(english) != english
+    assert controller.scene.race.dataset.set_aside["flat"] == _(english) != english

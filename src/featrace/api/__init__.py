@@ -1,15 +1,15 @@
-"""The library: simulate a sample, race it or a table, or ask for one method or another opinion."""
+"""The library: simulate a sample, and race or search it or a table."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from featrace.api.inputs import checked_sample, pose
+from featrace.analysis.named_race import run_race
+from featrace.api.inputs import checked_sample, problem_from
 from featrace.api.results import Result, Selection
-from featrace.data.samples import Sample
+from featrace.data.simulated.samples import Sample
 from featrace.engine.search import METHODS
 from featrace.jobs import finish
-from featrace.lab.contest import hold
-from featrace.words import InputError
+from featrace.messages import InputError
 
 __all__ = ["InputError", "Result", "Selection", "lasso", "race", "select", "simulate", "subsets"]
 
@@ -44,7 +44,7 @@ def race(
     `rule` is cv, aic, bic, cp, adjr2 or p. `keep` forces features into every model. Left out, `cv`
     is a sample's own folds, or five shuffled ones; given, it means what it does in scikit-learn.
     """
-    return Result(finish(hold(*pose(X, y, names, rule, threshold, keep, cv))))
+    return Result(finish(run_race(problem_from(X, y, names, rule, threshold, keep, cv))))
 
 
 def select(
@@ -61,23 +61,23 @@ def select(
     """Run one method: forward, backward or stepwise. The rest is as for `race`."""
     if method not in METHODS:
         raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
-    problem = pose(X, y, names, rule, threshold, keep, cv)
-    return Selection(finish(hold(*problem, [METHODS[method]])), method)
+    problem = problem_from(X, y, names, rule, threshold, keep, cv)
+    return Selection(finish(run_race(problem, [METHODS[method]])), method)
 
 
 def subsets(
     X: Any, y: Any = None, *, names: Names = None, rule: str = "cv", keep: Keep = (), cv: Any = None
 ) -> dict[str, Any]:
     """The best model of each size, as `featrace subsets --json` prints it."""
-    from featrace.api.opinions import subsets_record
+    from featrace.analysis.subsets_and_lasso import subsets_record
 
-    return finish(subsets_record(pose(X, y, names, rule, None, keep, cv)))
+    return finish(subsets_record(problem_from(X, y, names, rule, None, keep, cv)))
 
 
 def lasso(
     X: Any, y: Any = None, *, names: Names = None, keep: Keep = (), cv: Any = None
 ) -> dict[str, Any]:
     """The lasso's path and the model that CV picks, as `featrace lasso --json` prints them."""
-    from featrace.api.opinions import lasso_record
+    from featrace.analysis.subsets_and_lasso import lasso_record
 
-    return finish(lasso_record(pose(X, y, names, "cv", None, keep, cv)))
+    return finish(lasso_record(problem_from(X, y, names, "cv", None, keep, cv)))

@@ -2,28 +2,23 @@
 
 from collections.abc import Iterable, Sequence, Sized
 from numbers import Integral, Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from featrace.analysis.fold_plans import FoldOptions, Given, InOrder, check_fold_count, plan_folds
+from featrace.analysis.named_race import Problem, Terms
+from featrace.analysis.simulation import LIMITS
 from featrace.data.dataset import Dataset
-from featrace.data.recipes import RECIPES
-from featrace.data.samples import MAX_SEED, Population, Sample, draw
+from featrace.data.simulated.recipes import RECIPES
+from featrace.data.simulated.samples import MAX_SEED, Population, Sample, draw
 from featrace.data.table.arrays import from_arrays
 from featrace.data.table.names import find_name
 from featrace.engine.arrays import Ints
 from featrace.engine.folds import Folds, blocks, from_splits
-from featrace.lab.contest import Terms, check_fold_count
-from featrace.lab.setup import LIMITS, default_folds
-from featrace.words import InputError
+from featrace.messages import InputError
 
 _CV_FORMS = "cv must be a number of folds, a splitter, or (train, test) pairs."
-
-
-class Problem(NamedTuple):
-    dataset: Dataset
-    folds: Folds
-    terms: Terms
 
 
 def checked_sample(
@@ -43,7 +38,7 @@ def checked_sample(
     return draw(Population(data, int(features), float(noise)), int(seed), int(rows))
 
 
-def pose(
+def problem_from(
     X: Any,
     y: Any,
     names: Sequence[str] | None,
@@ -67,16 +62,16 @@ def pose(
     terms = Terms(rule, threshold, kept_names(dataset, keep if several else [keep]))
     if cv is None:
         return Problem(
-            dataset, default_folds(len(dataset.y), None, not isinstance(X, Sample)), terms
+            dataset, plan_folds(dataset, FoldOptions(in_order=isinstance(X, Sample))), terms
         )
     if isinstance(cv, Integral):
         check_fold_count(int(cv), len(dataset.y))
-        return Problem(dataset, blocks(len(dataset.y), int(cv), pool_small=False), terms)
+        return Problem(dataset, InOrder(blocks(len(dataset.y), int(cv), pool_small=False)), terms)
     given = (dataset.X, dataset.y) if y is None else (X, y)
     if isinstance(cv, str) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
         raise InputError(_CV_FORMS)
     return Problem(
-        dataset, _folds(dataset, cv.split(*given) if hasattr(cv, "split") else cv), terms
+        dataset, Given(_folds(dataset, cv.split(*given) if hasattr(cv, "split") else cv)), terms
     )
 
 

@@ -1,57 +1,56 @@
 """What the library returns. The view's code is imported only when something is shown."""
 
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
+from featrace.analysis.honest import Honest, honest_scores
+from featrace.analysis.named_race import NamedRace
 from featrace.jobs import finish
-from featrace.lab.contest import Contest
-from featrace.lab.honest import Honest, honest_scores
-from featrace.words import InputError
+from featrace.messages import InputError
+from featrace.web_files import WEB
 
 
 class _Outcome:
-    def __init__(self, contest: Contest) -> None:
-        self._contest = contest
+    def __init__(self, race: NamedRace) -> None:
+        self._race = race
 
     @cached_property
     def _honest(self) -> Honest:
-        return finish(honest_scores(self._contest))
+        return finish(honest_scores(self._race))
 
     @property
     def notes(self) -> list[str]:
         """What was dropped, set aside, shuffled or pooled, and which columns are dependent."""
-        from featrace.view.report import notes
+        from featrace.analysis.notes import notes
 
-        return notes(self._contest)
+        return [str(note) for note in notes(self._race)]
 
     def _repr_html_(self) -> str:
         from featrace.view.notebook import display
 
-        stylesheet = Path(__file__).parents[1] / "web" / "board.css"
-        return str(display(self._contest, stylesheet.read_text(encoding="utf-8")))
+        return str(display(self._race, (WEB / "board.css").read_text(encoding="utf-8")))
 
 
 class Selection(_Outcome):
     """Where one method ended."""
 
-    def __init__(self, contest: Contest, method: str) -> None:
-        super().__init__(contest)
-        if not contest.race.tracks[method]:
-            from featrace.view.moves import cannot_start
+    def __init__(self, race: NamedRace, method: str) -> None:
+        super().__init__(race)
+        if not race.tracks[method]:
+            from featrace.analysis.notes import cannot_start
 
-            raise InputError(f"{method.capitalize()} {cannot_start(contest)}.")
-        self._last = contest.race.tracks[method][-1]
+            raise InputError(f"{method.capitalize()} {cannot_start(race)}.")
+        self._last = race.tracks[method][-1]
         self.method = method
-        self.features: list[str] = contest.named(self._last.features)
+        self.features: list[str] = race.named(self._last.features)
         self.cv_r2: float = self._last.cv_r2
         self.models_scored: int = self._last.models_scored
 
     @cached_property
     def _record(self) -> dict[str, Any]:
-        from featrace.view.report import method_record
+        from featrace.analysis.record import method_record
 
-        return method_record(self._contest, self.method)
+        return method_record(self._race, self.method)
 
     @property
     def moves(self) -> list[dict[str, Any]]:
@@ -81,18 +80,18 @@ class Selection(_Outcome):
 class Result(_Outcome):
     """A finished race."""
 
-    def __init__(self, contest: Contest) -> None:
-        super().__init__(contest)
-        self.winner: str = contest.race.verdict.winner
-        self.methods = {name: Selection(contest, name) for name in contest.race.finals}
+    def __init__(self, race: NamedRace) -> None:
+        super().__init__(race)
+        self.winner: str = race.verdict.winner
+        self.methods = {name: Selection(race, name) for name in race.finals}
 
     def to_dict(self, *, honest: bool = True) -> dict[str, Any]:
         """The JSON of `featrace race --json`. `honest=False` skips nested cross-validation."""
-        from featrace.view.report import race_record
+        from featrace.analysis.record import race_record
 
-        return race_record(self._contest, self._honest if honest else None)
+        return race_record(self._race, self._honest if honest else None)
 
     def __repr__(self) -> str:
         from featrace.view.terminal import Terminal
 
-        return Terminal(100, colour=False).race(self._contest, None)
+        return Terminal(100, colour=False).race(self._race, None)

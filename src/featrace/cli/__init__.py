@@ -13,7 +13,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows is not UTF-8 by default
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    from featrace.words import InputError, printable
+    from featrace.messages import InputError
+    from featrace.plain_text import printable
 
     try:
         getattr(import_module(f"featrace.cli.{options.module}"), options.command)(options)

@@ -9,20 +9,23 @@ from pathlib import Path
 from time import monotonic
 from typing import TypeVar
 
+from featrace.analysis.fold_plans import FoldOptions, plan_folds
+from featrace.analysis.honest import Honest, honest_scores
+from featrace.analysis.named_race import NamedRace, Problem, Terms, run_race
+from featrace.analysis.notes import notes
+from featrace.analysis.record import race_record
 from featrace.api import simulate
-from featrace.api.inputs import Problem, kept_names
+from featrace.api.inputs import kept_names
 from featrace.data import table as tables
 from featrace.data.dataset import Dataset
 from featrace.engine.rules import RULES
 from featrace.jobs import Job, finish
-from featrace.lab.contest import Contest, Terms, hold
-from featrace.lab.honest import Honest, honest_scores
-from featrace.lab.setup import default_folds
-from featrace.view import files, report
-from featrace.view.sheets import rows_csv
+from featrace.messages import InputError
+from featrace.plain_text import printable
+from featrace.view.export import files
+from featrace.view.export.csv_text import rows_csv
 from featrace.view.terminal import Terminal
-from featrace.view.vocabulary import rule_name
-from featrace.words import InputError, printable
+from featrace.view.text.names import rule_name
 
 T = TypeVar("T")
 _SAMPLE_OPTIONS = ("seed", "rows", "features", "noise")
@@ -30,21 +33,21 @@ _TABLE_OPTIONS = ("target", "exclude", "include", "category", "decimal", "sheet"
 
 
 def race(options: Namespace) -> None:
-    contest = _run("Racing", hold(*_problem(options)))
-    honest = None if options.no_nested else _run("Scoring honestly", honest_scores(contest))
+    race = _run("Racing", run_race(_problem(options)))
+    honest = None if options.no_nested else _run("Scoring honestly", honest_scores(race))
     if options.export:
-        _export(Path(options.export), contest, honest)
+        _export(Path(options.export), race, honest)
     if options.json:
-        record = report.race_record(contest, honest)
+        record = race_record(race, honest)
         _say(record["notes"])
         print(files.as_json(record), end="")
     else:
-        _say(report.notes(contest))
-        print(_terminal().race(contest, honest))
+        _say(notes(race))
+        print(_terminal().race(race, honest))
 
 
 def subsets(options: Namespace) -> None:
-    from featrace.api.opinions import subsets_record
+    from featrace.analysis.subsets_and_lasso import subsets_record
 
     record = _run("Scoring models", subsets_record(_problem(options)))
     _say(record["notes"])
@@ -53,7 +56,7 @@ def subsets(options: Namespace) -> None:
 
 
 def lasso(options: Namespace) -> None:
-    from featrace.api.opinions import lasso_record
+    from featrace.analysis.subsets_and_lasso import lasso_record
 
     record = _run("Following the path", lasso_record(_problem(options)))
     _say(record["notes"])
@@ -73,7 +76,9 @@ def _problem(options: Namespace) -> Problem:
         if getattr(options, name) not in (None, []):
             raise InputError(f"--{name} does not go with {'--data' if options.data else 'a file'}.")
     dataset = _table(options) if options.data is None else _sample(options)
-    folds = default_folds(len(dataset.y), options.folds, not (options.data or options.no_shuffle))
+    folds = plan_folds(
+        dataset, FoldOptions(options.folds, bool(options.data or options.no_shuffle))
+    )
     terms = Terms(options.rule, options.threshold, kept_names(dataset, options.keep))
     return Problem(dataset, folds, terms)
 
@@ -117,13 +122,13 @@ def _table(options: Namespace) -> Dataset:
     return tables.prepare(table, choices)
 
 
-def _export(folder: Path, contest: Contest, honest: Honest | None) -> None:
+def _export(folder: Path, race: NamedRace, honest: Honest | None) -> None:
     if taken := [name for name in files.FILE_NAMES.values() if (folder / name).exists()]:
         raise InputError(f"{folder / taken[0]} exists already. Export to another folder.")
     folder.mkdir(parents=True, exist_ok=True)
     for kind, name in files.FILE_NAMES.items():
         with (folder / name).open("w", encoding=files.encoding(kind), newline="") as file:
-            file.writelines(files.export(kind, contest, honest))
+            file.writelines(files.export(kind, race, honest))
     _say([f"Wrote {', '.join(files.FILE_NAMES.values())} in {folder}."])
 
 
@@ -145,9 +150,9 @@ def _run(label: str, job: Job[T]) -> T:
         print("\x1b[K" * live, end="", file=sys.stderr, flush=True)
 
 
-def _say(notes: Iterable[str]) -> None:
-    for note in notes:
-        print(printable(note), file=sys.stderr)
+def _say(sentences: Iterable[object]) -> None:
+    for sentence in sentences:
+        print(printable(str(sentence)), file=sys.stderr)
 
 
 def _terminal() -> Terminal:

@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from featrace import site
+from featrace.messages import InputError
 from featrace.site.server import server
-from featrace.words import InputError
 
 USUAL_PORT = 8000
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from featrace.words import InputError, _
+from featrace.messages import InputError, Message
 
 if TYPE_CHECKING:
     import numpy as np
@@ -16,7 +16,9 @@ FEWEST_ROWS = 3
 
 
 def too_few_rows(count: int) -> InputError:
-    return InputError(_("The table has too few rows to race ({count}). Add more.", count=count))
+    return InputError(
+        Message("The table has too few rows to race ({count}). Add more.", count=count)
+    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,6 +30,7 @@ class Dataset:
     names: tuple[str, ...]  # one for each feature, in the order of the columns
     target: str
     levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the baseline first
+    classes: tuple[str, str] | None = None  # of a yes-or-no target: what y = 0 and y = 1 stand for
     truth: tuple[str, ...] | None = None  # known only for a simulated sample
     rows_dropped: int = 0
     missing: Mapping[str, int] = field(default_factory=dict)  # empty cells in each used column
@@ -35,9 +38,19 @@ class Dataset:
     kept_rows: NDArray[np.intp] | None = None  # positions of the rows used; None when all are
 
     @property
+    def family(self) -> str:
+        """The kind of model that predicts the target."""
+        return "linear" if self.classes is None else "logistic"
+
+    @property
     def widths(self) -> tuple[int, ...]:
         """How many columns of X each feature has."""
         return tuple(len(self.levels[n]) - 1 if n in self.levels else 1 for n in self.names)
+
+    @property
+    def owners(self) -> list[str]:
+        """The feature of each column of X."""
+        return [n for n, width in zip(self.names, self.widths, strict=True) for _ in range(width)]
 
     @property
     def precedence(self) -> list[int]:

@@ -1,1 +1,1 @@
-"""Least-squares fits and the searches over them: numpy only, no words and no I/O."""
+"""Fits and the searches over them: numpy only, no words and no I/O."""

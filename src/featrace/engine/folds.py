@@ -14,7 +14,6 @@ class Folds(NamedTuple):
     tests: Sequence[Ints]
     trains: Sequence[Ints] | None = None  # None: each fold trains on all the other folds
     pool_small: bool = True  # pool the predictions of small folds, rather than average their R²
-    shuffled: bool | None = False  # None for splits that a caller has made
 
     def training_rows(self, fold: int) -> Ints:
         if self.trains is not None:
@@ -29,7 +28,7 @@ def blocks(rows: int, count: int, *, shuffle: bool = False, pool_small: bool = T
     size, longer = divmod(rows, count)
     edges = [fold * size + min(fold, longer) for fold in range(count + 1)]
     tests = [order[edges[fold] : edges[fold + 1]] for fold in range(count)]
-    return Folds([np.sort(test) for test in tests] if shuffle else tests, None, pool_small, shuffle)
+    return Folds([np.sort(test) for test in tests] if shuffle else tests, None, pool_small)
 
 
 def from_splits(splits: Sequence[tuple[Ints, Ints]], rows: int) -> Folds:
@@ -40,6 +39,4 @@ def from_splits(splits: Sequence[tuple[Ints, Ints]], rows: int) -> Folds:
 
     tests = [test for _, test in splits]
     k_fold = covers_once(tests) and all(covers_once(split) for split in splits)
-    return Folds(
-        tests, None if k_fold else [train for train, _ in splits], pool_small=False, shuffled=None
-    )
+    return Folds(tests, None if k_fold else [train for train, _ in splits], pool_small=False)

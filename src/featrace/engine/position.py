@@ -2,40 +2,40 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
-from featrace.engine.model import Model
+from featrace.engine.family import Model
 from featrace.engine.rules import Judge, Judgement
+from featrace.jobs import Job
 
 
-class Position:
-    """Whatever rule drives the moves, methods are compared by CV R², so both fits are kept."""
+class Position(NamedTuple):
+    """Whatever rule drives the moves, a model has a CV R², so both fits are kept."""
 
-    def __init__(self, judge: Judge, model: Model, cv_model: Model) -> None:
-        self._judge, self._model, self._cv_model = judge, model, cv_model
-        self.features = model.features
-        self.undetermined = model.undetermined()
-        self.addable = judge.features - self.features - self.undetermined
-
-        if self.features not in judge.judged:  # Forward and Stepwise often go the same way
-            judge.judged[self.features] = self._weigh()
-        self.judgement = judge.judged[self.features]
-        # Under CV R², the rule's own figure is the score.
-        self.cv_r2 = float(self.judgement.values[-1]) if cv_model is model else cv_model.r2
+    model: Model
+    cv_model: Model
 
     @classmethod
     def at(cls, judge: Judge, features: frozenset[int]) -> Position:
-        model, cv = Model.fit(judge.factors, features), judge.table.cv
-        return cls(judge, model, model if judge.factors is cv else Model.fit(cv, features))
+        model = judge.model(features)
+        held_out = model if judge.rule.held_out else judge.family.model(features, held_out=True)
+        return cls(model, held_out)
 
     def flip(self, feature: int) -> Position:
-        model, same = self._model.flip(feature), self._cv_model is self._model
-        return Position(self._judge, model, model if same else self._cv_model.flip(feature))
+        model, same = self.model.flip(feature), self.cv_model is self.model
+        return Position(model, model if same else self.cv_model.flip(feature))
 
-    def _weigh(self) -> Judgement:
-        errors, ranks = self._model.flips()
-        losses = self._judge.factors.weights @ errors
-        for feature in self.undetermined:  # these count as changing nothing
-            losses[feature], ranks[feature] = losses[-1], ranks[-1]
-        inside = np.array([feature in self.features for feature in range(len(ranks) - 1)])
-        return self._judge.weigh(losses, ranks, inside)
+    def weigh(self, judge: Judge) -> Job[tuple[Judgement, float]]:
+        """The judgement of every flip, and the CV R² as the model stands."""
+        features = self.model.features
+        if features not in judge.judged:  # Forward and Stepwise often go the same way
+            losses, ranks = yield from self.model.score_flips()
+            for feature in self.model.undetermined():  # these count as changing nothing
+                losses[feature], ranks[feature] = losses[-1], ranks[-1]
+            inside = np.array([feature in features for feature in range(len(ranks) - 1)])
+            same = self.cv_model is self.model
+            loss = float(losses[-1]) if same else (yield from self.cv_model.score()).loss
+            judge.judged[features] = judge.weigh(losses, ranks, inside), 1 - loss
+        return judge.judged[features]

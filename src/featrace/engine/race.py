@@ -1,11 +1,12 @@
 """Run the methods on one table, and name the winner."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from featrace.engine.rules import EQUAL, Judge
 from featrace.engine.search import METHODS, Look, Method, search
-from featrace.jobs import Job
+from featrace.jobs import Job, portion
 
 TIE_BAND = 0.005  # of CV R², whatever rule or threshold drives the moves
 
@@ -17,10 +18,12 @@ class Verdict(NamedTuple):
     smallest: tuple[str, ...]  # of those, the ones with the fewest features
 
 
-class Race(NamedTuple):
-    judge: Judge
-    keep: frozenset[int]
-    tracks: Mapping[str, tuple[Look, ...]]  # empty for a method that cannot start
+Tracks = Mapping[str, tuple[Look, ...]]  # by method; empty for one that cannot start
+
+
+class Race:
+    def __init__(self, judge: Judge, keep: frozenset[int], tracks: Tracks) -> None:
+        self.judge, self.keep, self.tracks = judge, keep, tracks
 
     @property
     def methods(self) -> list[Method]:
@@ -41,7 +44,7 @@ class Race(NamedTuple):
         looks = self.tracks[method]
         return looks[min(step, len(looks) - 1)] if looks else None
 
-    @property
+    @cached_property
     def verdict(self) -> Verdict:
         """The highest score; in a tie the fewest features, then the least work, then the first."""
         finals = self.finals
@@ -58,17 +61,14 @@ class Race(NamedTuple):
         return Verdict(cheapest[0], "work" if len(cheapest) == 1 else "order", tied, smallest)
 
 
-def run(
+def run_methods(
     judge: Judge, keep: frozenset[int] = frozenset(), methods: Iterable[Method] = METHODS.values()
-) -> Job[Race]:
+) -> Job[Tracks]:
     """Run each method to its stop. `keep` holds the features forced into every model."""
     methods = list(methods)
-    features = len(judge.features)
     tracks = {}
     for done, method in enumerate(methods):
-        looks = []
-        for look in search(method, judge, keep):
-            looks.append(look)
-            yield (done + min(1.0, len(looks) / (features + 1))) / len(methods)
+        searching = search(method, judge, keep)
+        looks = yield from portion(searching, done / len(methods), (done + 1) / len(methods))
         tracks[method.name] = tuple(looks)
-    return Race(judge, keep, tracks)
+    return tracks

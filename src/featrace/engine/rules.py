@@ -10,19 +10,24 @@ from typing import NamedTuple
 import numpy as np
 
 from featrace.engine.arrays import Flags, Floats
-from featrace.engine.factors import Factors, Reduction
-from featrace.engine.ftest import log_p
-from featrace.engine.model import Model
+from featrace.engine.family import Family, Model
+from featrace.jobs import finish
 
 EQUAL = 1e-10  # margins that differ by less are equal
 
 
-class UndefinedRuleError(ArithmeticError):
-    """The rule has no value on this table."""
+class TooFewRowsError(ArithmeticError):
+    """The rule needs the model with every feature, and the rows cannot determine that."""
 
-    def __init__(self, rule: str, *, perfect_fit: bool) -> None:
-        super().__init__(rule)
-        self.rule, self.perfect_fit = rule, perfect_fit  # if not a perfect fit, too few rows
+
+class Threshold(NamedTuple):
+    """A rule's usual threshold. Any other lies between 0 and 1."""
+
+    default: float
+    ends_allowed: bool
+
+    def allows(self, threshold: float) -> bool:
+        return 0 <= threshold <= 1 if self.ends_allowed else 0 < threshold < 1
 
 
 class Judgement(NamedTuple):
@@ -37,8 +42,16 @@ class Rule(NamedTuple):
     value: Callable[[Judge, Floats, Floats], Floats]  # of the losses and the ranks
     judge: Callable[[Judge, Floats, Floats, Flags], Judgement]
     higher_is_better: bool = False
-    threshold: float | None = None  # the default, if the rule has one
+    held_out: bool = False  # it scores the folds' held-out rows, not the fit to every row
+    ranks_models: bool = True  # each model has a figure; otherwise only a move has one, its ln p
+    threshold: Threshold | None = None
     removes_first: bool = False
+    needs_error_variance: bool = False
+
+    @property
+    def charges_for_a_place(self) -> bool:
+        """Whether a feature must earn the threshold, so that margins differ from numbers."""
+        return self.ranks_models and self.threshold is not None
 
     def __reduce__(self) -> tuple[Callable[[str], Rule], tuple[str]]:
         """Rules are told apart by identity, so a copied or unpickled one is the original."""
@@ -50,14 +63,21 @@ def _named(name: str) -> Rule:
 
 
 class Judge:
-    """A rule and its threshold, applied to one table."""
+    """A rule and its threshold, applied to one family of models on one table."""
 
-    def __init__(self, rule: Rule, table: Reduction, threshold: float | None = None) -> None:
-        self.rule, self.table, self.rows = rule, table, table.rows
-        self.threshold = (rule.threshold or 0.0) if threshold is None else threshold
-        self.factors: Factors = table.cv if rule is CV else table.whole
-        self.features = frozenset(range(len(self.factors.spans)))
-        self.judged: dict[frozenset[int], Judgement] = {}  # by the model that was looked from
+    def __init__(self, rule: Rule, family: Family, threshold: float | None = None) -> None:
+        self.rule, self.family, self.rows = rule, family, family.rows
+        usual = rule.threshold.default if rule.threshold else 0.0
+        self.threshold = usual if threshold is None else threshold
+        self.features = frozenset(range(len(family.spans)))
+        # By the model that was looked from: the judgement there, and its CV R².
+        self.judged: dict[frozenset[int], tuple[Judgement, float]] = {}
+
+    def model(self, features: frozenset[int]) -> Model:
+        return self.family.model(features, held_out=self.rule.held_out)
+
+    def can_fit(self, features: frozenset[int]) -> bool:
+        return self.family.can_fit(features, held_out=self.rule.held_out)
 
     def values(self, losses: Floats, ranks: Floats) -> Floats:
         """The rule's figure for models with these losses and counts of independent columns."""
@@ -65,46 +85,33 @@ class Judge:
 
     def value_of(self, features: frozenset[int]) -> float:
         """The rule's figure for one model."""
-        model = Model.fit(self.factors, features)
-        loss = self.factors.weights @ model.errors
-        return float(self.values(np.array([loss]), np.array([float(model.rank)]))[0])
+        score = finish(self.model(features).score())
+        return float(self.values(np.array([score.loss]), np.array([float(score.rank)]))[0])
 
     def weigh(self, losses: Floats, ranks: Floats, inside: Flags) -> Judgement:
         """Judge every flip. The last loss and rank are those of the model as it stands."""
         return self.rule.judge(self, losses, ranks, inside)
 
-    def imperfect(self, losses: Floats) -> Floats:
-        """The losses, if none is zero: logarithms and F ratios need some error."""
-        if (losses < self.factors.least_loss).any():
-            raise UndefinedRuleError(self.rule.name, perfect_fit=True)
-        return losses
-
     @cached_property
     def full_variance(self) -> float:
         """The full model's estimate of the error variance, as a share of TSS."""
-        full = Model.fit(self.factors, self.features)
+        full = finish(self.model(self.features).score())
         if full.rank >= self.rows - 1:
-            raise UndefinedRuleError(self.rule.name, perfect_fit=False)
-        return float(self.imperfect(full.errors)[0]) / (self.rows - full.rank - 1)
+            raise TooFewRowsError
+        self.family.deviance(full.fold_losses)  # which refuses a perfect fit
+        return full.loss / (self.rows - full.rank - 1)
 
 
 def _r2(judge: Judge, losses: Floats, ranks: Floats) -> Floats:
     return 1 - losses
 
 
-def _deviance(judge: Judge, losses: Floats) -> Floats:
-    """n ln(RSS / n), as in R's extractAIC."""
-    log_tss = 2 * log(judge.table.scales[-1])
-    deviance: Floats = judge.rows * (np.log(judge.imperfect(losses) / judge.rows) + log_tss)
-    return deviance
-
-
 def _aic(judge: Judge, losses: Floats, ranks: Floats) -> Floats:
-    return _deviance(judge, losses) + 2 * (ranks + 1)
+    return judge.family.deviance(losses) + 2 * (ranks + 1)
 
 
 def _bic(judge: Judge, losses: Floats, ranks: Floats) -> Floats:
-    return _deviance(judge, losses) + log(judge.rows) * (ranks + 1)
+    return judge.family.deviance(losses) + log(judge.rows) * (ranks + 1)
 
 
 def _cp(judge: Judge, losses: Floats, ranks: Floats) -> Floats:
@@ -132,28 +139,42 @@ def _improves(judge: Judge, losses: Floats, ranks: Floats, inside: Flags) -> Jud
     return Judgement(values, changes, margins, (margins > EQUAL) | (inside & redundant))
 
 
-def _f_test(judge: Judge, losses: Floats, ranks: Floats, inside: Flags) -> Judgement:
+def _is_significant(judge: Judge, losses: Floats, ranks: Floats, inside: Flags) -> Judgement:
     """An addition needs p under the threshold; a removal needs p over it."""
-    *flipped, now = zip(judge.imperfect(losses).tolist(), ranks.tolist(), strict=True)
+    *flipped, now = zip(losses.tolist(), ranks.tolist(), strict=True)
     logs = np.zeros(len(inside))
     for feature, after in enumerate(flipped):
         (smaller, low), (larger, high) = (after, now) if inside[feature] else (now, after)
-        logs[feature] = log_p(smaller, larger, high - low, judge.rows - high - 1)
+        logs[feature] = judge.family.log_p(smaller, larger, high - low, high)
     margins = np.where(inside, 1.0, -1.0) * (logs - log(judge.threshold))
     # A model has no p-value of its own: its place holds the training R².
     return Judgement(np.append(np.exp(logs), 1 - now[0]), logs, margins, margins > EQUAL)
 
 
-CV = Rule("cv", _r2, _pays_for_its_place, higher_is_better=True, threshold=0.005)
-P_VALUE = Rule("p", _r2, _f_test, higher_is_better=True, threshold=0.05, removes_first=True)
 RULES = {
     rule.name: rule
     for rule in (
-        CV,
+        Rule(
+            "cv",
+            _r2,
+            _pays_for_its_place,
+            higher_is_better=True,
+            held_out=True,
+            threshold=Threshold(0.005, ends_allowed=True),
+        ),
         Rule("aic", _aic, _improves),
         Rule("bic", _bic, _improves),
-        Rule("cp", _cp, _improves),
-        Rule("adjr2", _adjusted_r2, _improves, higher_is_better=True),
-        P_VALUE,
+        Rule("cp", _cp, _improves, needs_error_variance=True),
+        Rule("adjr2", _adjusted_r2, _improves, higher_is_better=True, needs_error_variance=True),
+        Rule(
+            "p",
+            _r2,
+            _is_significant,
+            higher_is_better=True,
+            ranks_models=False,
+            threshold=Threshold(0.05, ends_allowed=False),
+            removes_first=True,
+        ),
     )
 }
+CV = RULES["cv"]

@@ -1,10 +1,10 @@
 """The one search behind forward, backward and stepwise selection."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from featrace.engine.position import Position
 from featrace.engine.rules import EQUAL, Judge, Judgement
+from featrace.jobs import Job, portion
 
 
 class Method(NamedTuple):
@@ -32,41 +32,51 @@ class Look(NamedTuple):
     models_scored: int  # so far, with this look
 
 
-def search(method: Method, judge: Judge, keep: frozenset[int] = frozenset()) -> Iterator[Look]:
+def search(method: Method, judge: Judge, keep: frozenset[int] = frozenset()) -> Job[list[Look]]:
     """Look at every flip, make the best one, and repeat until none passes the rule.
 
-    The features in `keep` stay in. Yields nothing if there are too few rows to fit the start.
+    The features in `keep` stay in. There are no looks if the rows are too few to fit the start.
     """
-    start = judge.features if method.starts_full else keep
-    if not judge.factors.can_fit(start):
-        return
-    here, held, models_scored = Position.at(judge, start), {start}, 1
+    features = judge.features if method.starts_full else keep
+    if not judge.can_fit(features):
+        return []
+    here, held, models_scored = Position.at(judge, features), {features}, 1
+    looks: list[Look] = []
+    share = 1 / (len(judge.features) + 1)  # of the work, for each look
     while True:
-        removals = here.features - keep if method.may_remove else ()
-        additions = here.addable if method.may_add else ()
+        done = min(1 - share, len(looks) * share)
+        judgement, cv_r2 = yield from portion(here.weigh(judge), done, done + share)
+        undetermined = here.model.undetermined()
+        removals = features - keep if method.may_remove else ()
+        additions = judge.features - features - undetermined if method.may_add else ()
         legal = sorted([*removals, *additions])
         models_scored += len(legal)
-        move = _best(judge, here, legal, held)
-        yield Look(
-            here.features, here.cv_r2, here.judgement, here.undetermined, legal, move, models_scored
-        )
+        move = _best(judge, features, judgement, legal, held)
+        looks.append(Look(features, cv_r2, judgement, undetermined, legal, move, models_scored))
+        yield done + share
         if move is None:
-            return
-        here = here.flip(move)
-        held.add(here.features)
+            return looks
+        here, features = here.flip(move), features ^ {move}
+        held.add(features)
 
 
-def _best(judge: Judge, here: Position, legal: list[int], held: set[frozenset[int]]) -> int | None:
+def _best(
+    judge: Judge,
+    features: frozenset[int],
+    judgement: Judgement,
+    legal: list[int],
+    held: set[frozenset[int]],
+) -> int | None:
     """Of the flips that pass and lead to a new model: the widest margin, then the leftmost."""
-    margins, passes = here.judgement.margins.tolist(), here.judgement.passes.tolist()
+    margins, passes = judgement.margins.tolist(), judgement.passes.tolist()
     passing = [flip for flip in legal if passes[flip]]
     while passing:
         eligible = passing
         if judge.rule.removes_first:
-            eligible = [flip for flip in passing if flip in here.features] or passing
+            eligible = [flip for flip in passing if flip in features] or passing
         widest = max([margins[flip] for flip in eligible])
         move = min([flip for flip in eligible if margins[flip] >= widest - EQUAL])
-        if here.features ^ {move} not in held:
+        if features ^ {move} not in held:
             return move
         passing.remove(move)
     return None

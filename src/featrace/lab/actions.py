@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from featrace.data.samples import MAX_SEED
+from featrace.data.simulated.samples import MAX_SEED
 from featrace.lab import link
 from featrace.lab.scene import Scene
 from featrace.lab.session import Practice, Session, Upload
 from featrace.lab.state import Chip, State
-from featrace.words import InputError, _
+from featrace.messages import InputError, _
 
 Action = Callable[[Scene, str], Session]
 ACTIONS: dict[str, Action] = {}

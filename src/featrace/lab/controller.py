@@ -4,11 +4,11 @@ from time import perf_counter
 
 from featrace.lab import link
 from featrace.lab.actions import ACTIONS
+from featrace.lab.job_runner import JobRunner
 from featrace.lab.scene import Scene, gather
 from featrace.lab.session import Session, Upload
 from featrace.lab.state import State
-from featrace.lab.workbench import Workbench
-from featrace.words import InputError
+from featrace.messages import InputError
 
 # Seconds that a click waits for its race or table, rather than flash a progress bar.
 PATIENCE = 0.15
@@ -16,7 +16,7 @@ PATIENCE = 0.15
 
 class Controller:
     def __init__(self, *, embed: bool = False) -> None:
-        self.bench = Workbench()
+        self.runner = JobRunner()
         self.scene = Scene(Session(embed=embed))
 
     @property
@@ -48,7 +48,7 @@ class Controller:
 
     def retell(self) -> None:
         """Work everything out again, after a change of language."""
-        self.bench.forget_sentences()
+        self.runner.forget_sentences()
         session = self.scene.session
         if own := session.own:
             session = session._replace(own=own._replace(dataset=own.prepare_again()))
@@ -57,35 +57,35 @@ class Controller:
     def work(self, seconds: float) -> bool:
         """Get on with the long work. True if the scene has changed."""
         before = self.scene
-        if self.bench.work(seconds):
+        if self.runner.work(seconds):
             self._enter(before.session, patience=0)
         return self.scene != before
 
     def finish_work(self) -> None:
-        while self.bench.busy:
+        while self.runner.busy:
             self.work(1)
 
     def _enter(self, session: Session, patience: float = PATIENCE) -> None:
         deadline = perf_counter() + patience
-        scene = gather(session, self.bench)
-        while _is_blank(scene) and self.bench.work(deadline - perf_counter()):
-            scene = gather(session, self.bench)
+        scene = gather(session, self.runner)
+        while _is_blank(scene) and self.runner.work(deadline - perf_counter()):
+            scene = gather(session, self.runner)
         settled = _settled(scene)
-        self.scene = scene if settled is session else gather(settled, self.bench)
+        self.scene = scene if settled is session else gather(settled, self.runner)
 
 
 def _is_blank(scene: Scene) -> bool:
     if scene.state.tab == "data" and scene.session.upload:
         return scene.draft is None
-    return scene.contest is None and scene.failure is None
+    return scene.race is None and scene.failure is None
 
 
 def _settled(scene: Scene) -> Session:
     """The session without what its race turns out not to have: late steps, absent features."""
     session, state = scene.session, scene.state
-    if scene.contest is None:
+    if scene.race is None:
         return session._replace(running=False) if scene.failure and session.running else session
-    features = range(len(scene.contest.dataset.names))
+    features = range(len(scene.race.dataset.names))
     if state.chip and (state.predict or state.chip.feature not in features):
         session = session._replace(refused=(*session.refused, "chip"))
         state = state._replace(chip=None)

@@ -4,15 +4,15 @@ from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl
 
-from featrace.data.recipes import RECIPES
-from featrace.data.samples import MAX_SEED
+from featrace.analysis.named_race import check_threshold
+from featrace.analysis.simulation import LIMITS
+from featrace.data.simulated.recipes import RECIPES
+from featrace.data.simulated.samples import MAX_SEED
 from featrace.engine.folds import SMALL_FOLD
 from featrace.engine.rules import RULES
 from featrace.engine.search import METHODS
-from featrace.lab.contest import check_threshold
-from featrace.lab.setup import LIMITS
 from featrace.lab.state import EMBED_DATA, TABS, Chip, State
-from featrace.words import LANGUAGES, InputError, _
+from featrace.messages import LANGUAGES, InputError, Message, _
 
 
 class Option(NamedTuple):
@@ -127,14 +127,15 @@ def change(state: State, key: str, text: str, *, simulated: bool = True) -> Stat
     except ValueError:
         raise InputError(_limit_of(key)) from None
     recipe = RECIPES[state.data]
-    own = {"rows": recipe.rows, "features": recipe.width, "threshold": RULES[state.rule].threshold}
+    usual = RULES[state.rule].threshold
+    own = {"rows": recipe.rows, "features": recipe.width, "threshold": usual and usual.default}
     fields: dict[str, Any] = {key: None if key in own and value == own[key] else value}
     state = state._replace(**fields)
     check_threshold(state.rule, state.threshold)
     if simulated and not folds_fit(state):
         rows = state.setup.rows
         raise InputError(
-            _(
+            Message(
                 "A fold needs {least} rows, so {rows} rows allow at most {most} folds.",
                 least=SMALL_FOLD,
                 rows=rows,

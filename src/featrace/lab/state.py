@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from featrace.data.recipes import RECIPES
-from featrace.data.samples import Population
-from featrace.lab.contest import Terms
-from featrace.lab.setup import FOLDS, Setup
+from featrace.analysis.fold_plans import FOLDS
+from featrace.analysis.named_race import Terms
+from featrace.analysis.simulation import Setup
+from featrace.data.simulated.recipes import RECIPES
+from featrace.data.simulated.samples import Population
 
 TABS = ("race", "many", "models", "data", "lesson")
 EMBED_DATA = ("few", "most", "stand-in", "pair")

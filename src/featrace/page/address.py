@@ -4,7 +4,7 @@ import asyncio
 
 from pyscript import window
 
-from featrace.view.share import with_fragment
+from featrace.view.html.embed_code import with_fragment
 
 # Writing takes milliseconds, so it waits until a click's result is painted. The wait also keeps
 # under the 100 changes in 10 seconds past which browsers refuse them.

@@ -9,12 +9,12 @@ from typing import Any
 from pyodide.ffi import JsException
 from pyscript import document, window
 
-from featrace import words
+from featrace import messages
 from featrace.lab.controller import Controller
 from featrace.lab.session import Upload
 from featrace.page.address import Address
 from featrace.page.screen import Screen
-from featrace.view import frame
+from featrace.view.html import frame
 
 MOVE_SECONDS = 1.4
 SLICE_SECONDS = 0.012
@@ -54,11 +54,11 @@ class App:
         language = self.controller.scene.state.lang
         if language != self._language:
             self._language = document.documentElement.lang = language
-            words.speak(language)
+            messages.speak(language)
             self.controller.retell()
         self.screen.show(frame.draw(self.controller.scene))
         self._address.show(self.controller.fragment)
-        if self.controller.bench.busy and not self._working:
+        if self.controller.runner.busy and not self._working:
             self._working = True
             self.spawn(self._work())
 
@@ -73,13 +73,13 @@ class App:
         await self._load("tables")
         from featrace.data.table import PAGE_LIMITS, check_size
 
-        upload: Upload | words.InputError
+        upload: Upload | messages.InputError
         try:
             check_size(len(source) if isinstance(source, str) else source.size, PAGE_LIMITS)
             upload = Upload(name, source if isinstance(source, str) else await _bytes_of(source))
             if upload.content[:2] == b"PK":  # a zip file, as an xlsx is
                 await self._load("sheets")
-        except words.InputError as refusal:
+        except messages.InputError as refusal:
             upload = refusal
         # While this one was loading, the user may have chosen another.
         if self._wanted_file is mine and self.controller.scene.session.upload is before:
@@ -116,16 +116,16 @@ class App:
         self.do("tick")
 
     async def _work(self) -> None:
-        bench, shown = self.controller.bench, 0.0
+        runner, shown = self.controller.runner, 0.0
         try:
             await asyncio.sleep(PAINT_SECONDS)
-            while bench.busy:
+            while runner.busy:
                 if self.controller.work(SLICE_SECONDS):
                     self.refresh()
                 elif monotonic() - shown > BAR_SECONDS:
                     shown = monotonic()
                     for bar in document.querySelectorAll("progress.work"):
-                        bar.value = bench.progress
+                        bar.value = runner.progress
                 await asyncio.sleep(0)
         finally:
             self._working = False
@@ -135,6 +135,8 @@ async def _bytes_of(file: Any) -> bytes:
     try:
         return bytes((await file.arrayBuffer()).to_bytes())
     except JsException:
-        raise words.InputError(
-            words._("That could not be read. Choose a file, not a folder, that is still there.")
+        raise messages.InputError(
+            messages.Message(
+                "That could not be read. Choose a file, not a folder, that is still there."
+            )
         ) from None

@@ -7,20 +7,21 @@ from pyscript import document, window
 from pyscript.ffi import to_js
 
 from featrace.lab.controller import Controller
+from featrace.messages import _
 from featrace.page import address
-from featrace.view import files, share
-from featrace.view.script import script
-from featrace.words import _
+from featrace.view.export import files
+from featrace.view.export.script import script
+from featrace.view.html.embed_code import embed_code, with_fragment
 
 
 async def copy(controller: Controller, what: str) -> None:
     if what == "link":
-        text = share.with_fragment(address.bare(), controller.fragment)
+        text = with_fragment(address.bare(), controller.fragment)
     elif what == "embed":
         single_file = window.featrace.singleFile
-        text = share.embed_code(address.bare(), controller.fragment, single_file=single_file)
-    elif controller.scene.contest:
-        text = script(controller.scene.contest)
+        text = embed_code(address.bare(), controller.fragment, single_file=single_file)
+    elif controller.scene.race:
+        text = script(controller.scene.race)
     else:
         return
     box = document.getElementById("copied-text")
@@ -37,9 +38,9 @@ async def copy(controller: Controller, what: str) -> None:
 
 async def download(controller: Controller, kind: str) -> None:
     scene = controller.scene
-    if scene.contest is None:
+    if scene.race is None:
         return
-    text = "".join(files.export(kind, scene.contest, scene.honest))
+    text = "".join(files.export(kind, scene.race, scene.honest))
     blob = window.Blob.new(to_js([to_js(text.encode(files.encoding(kind)))]))
     anchor = document.createElement("a")
     anchor.href, anchor.download = window.URL.createObjectURL(blob), files.FILE_NAMES[kind]

@@ -7,9 +7,9 @@ from pyscript import document, window
 from pyscript.ffi import create_proxy, is_none
 
 from featrace.lab.state import TABS
+from featrace.messages import _
 from featrace.page.app import App
 from featrace.page.screen import focus
-from featrace.words import _
 
 _ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
 

@@ -7,8 +7,8 @@ from markupsafe import Markup
 from pyscript import document
 from pyscript.ffi import is_none
 
-from featrace.view.frame import Frame
-from featrace.view.slots import Slot
+from featrace.view.html.frame import Frame
+from featrace.view.html.slots import Slot
 
 _PROPERTIES = ("value", "checked")  # their attributes hold only a control's first state
 _IDS = re.compile(' id="([^"]+)"')

@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
+from featrace.messages import InputError
 from featrace.site.bundles import bundles
 from featrace.site.notices import notices
 from featrace.site.pages import NOTICES_FILE, file_name, page
-from featrace.view.menus import OFFLINE_FILE
-from featrace.words import InputError
+from featrace.view.html.settings_menu import OFFLINE_FILE
 
 _MARK = "<title>Feature Selection Race</title>"
 _BUNDLE = re.compile(r"\w+\.[0-9a-f]{12}\.bin")

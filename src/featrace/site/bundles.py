@@ -9,11 +9,11 @@ from pathlib import Path
 
 import polib
 
+from featrace.messages import LOCALE, InputError
 from featrace.site.downloads import NUMPY, PURE_WHEELS, PYODIDE, PYSCRIPT, unpacked
+from featrace.site.javascript_rewrites import scripts
 from featrace.site.machine import cache_folder, program, publish, run, scratch
-from featrace.site.scripts import scripts
-from featrace.site.trims import trim
-from featrace.words import LOCALE, InputError
+from featrace.site.python_rewrites import trim
 
 PACKAGE = Path(__file__).parents[1]
 # What the page never imports.
@@ -22,6 +22,8 @@ NATIVE_ONLY = (
     "cli",
     "site",
     "web",
+    "web_files.py",
+    "subsets_and_lasso.py",
     "selector.py",
     "__main__.py",
     "terminal.py",

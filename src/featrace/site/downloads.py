@@ -7,8 +7,8 @@ import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
+from featrace.messages import InputError
 from featrace.site.machine import cache_folder, program, publish, run, scratch
-from featrace.words import InputError
 
 WASM = "pyemscripten_2026_0_wasm32"
 

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from featrace.words import InputError
+from featrace.messages import InputError
 
 
 def cache_folder() -> Path:

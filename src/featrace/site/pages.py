@@ -11,19 +11,19 @@ import htpy as h
 from htpy import Node
 from markupsafe import Markup
 
-from featrace import words
+from featrace import messages
 from featrace.lab import link
 from featrace.lab.controller import Controller
 from featrace.lab.state import State
+from featrace.messages import _
 from featrace.site.bundles import compile_catalogs
 from featrace.site.downloads import PYODIDE, unpacked
-from featrace.view import frame
-from featrace.view.menus import OFFLINE_FILE
-from featrace.view.panels import lesson
-from featrace.view.slots import html
-from featrace.words import _
+from featrace.view.html import frame
+from featrace.view.html.settings_menu import OFFLINE_FILE
+from featrace.view.html.slots import html
+from featrace.view.html.tabs import lesson
+from featrace.web_files import WEB
 
-WEB = Path(__file__).parents[1] / "web"
 NOTICES_FILE = "licences.txt"
 START = """\
 import gc
@@ -87,12 +87,12 @@ def _first_frames(kinds: list[str], single_file: bool) -> dict[tuple[str, str], 
     with TemporaryDirectory() as folder:
         compile_catalogs(Path(folder))
         try:
-            for language in words.LANGUAGES:
-                words.speak(language, Path(folder))
+            for language in messages.LANGUAGES:
+                messages.speak(language, Path(folder))
                 for kind in kinds:
                     frames[kind, language] = _first_frame(kind, language, single_file)
         finally:
-            words.speak("en")
+            messages.speak("en")
     return frames
 
 

@@ -22,7 +22,7 @@ SOURCELESS = MAGIC_NUMBER + bytes(12)  # a .pyc header with no source to check a
 
 
 def play(controller: Any, *actions: str) -> None:
-    from featrace.view import frame
+    from featrace.view.html import frame
 
     for action in actions:
         name, _, value = action.partition(" ")
@@ -33,8 +33,8 @@ def play(controller: Any, *actions: str) -> None:
 
 
 def rehearse_race(controller: Any) -> list[Path]:
-    from featrace import words
-    from featrace.view import files
+    from featrace import messages
+    from featrace.view.export import files
 
     for rule in ("cv", "bic", "p"):
         play(controller, f"open data=pair&rule={rule}&step=99", "chip forward:1", "show tab:models")
@@ -42,11 +42,11 @@ def rehearse_race(controller: Any) -> list[Path]:
     play(controller, "open sheet=key", "open tab=lesson", "open tab=many&samples=100&rows=50")
     play(controller, "open predict=1&rows=%FF", "chip forward:0")
     for kind in files.FILE_NAMES:
-        text = "".join(files.export(kind, controller.scene.contest, None))
+        text = "".join(files.export(kind, controller.scene.race, None))
         text.encode(files.encoding(kind))
-    for language in words.LANGUAGES:
-        words.speak(language)
-    words.speak("en")
+    for language in messages.LANGUAGES:
+        messages.speak(language)
+    messages.speak("en")
     try:
         raise RuntimeError("The loader shows a traceback if Python cannot start.")
     except RuntimeError:
@@ -64,7 +64,7 @@ def rehearse_tables(controller: Any) -> list[Path]:
     from featrace.data.examples import EXAMPLES
     from featrace.data.table import find_name
     from featrace.lab.session import Upload
-    from featrace.words import InputError
+    from featrace.messages import InputError
 
     for key in EXAMPLES:
         play(controller, "open tab=data", f"example {key}", "race-table", *["next"] * 20)
@@ -98,8 +98,6 @@ def import_what_it_imports(file: Path) -> None:
             names = [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module:
             names = [node.module]
-            if node.module == "featrace.view":
-                names += [f"{node.module}.{alias.name}" for alias in node.names]
         else:
             continue
         for name in names:

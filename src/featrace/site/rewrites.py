@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from featrace.words import InputError
+from featrace.messages import InputError
 
 
 class Rewrite(NamedTuple):
@@ -18,7 +18,7 @@ def rewritten(source: str, rewrites: list[Rewrite]) -> str:
         if source.count(start) != 1 or end not in rest:
             raise InputError(
                 f"This version of the runtime no longer fits the rewrite that is to {purpose}. "
-                "Update it in featrace/site/scripts.py or trims.py."
+                "Update it in featrace/site/javascript_rewrites.py or python_rewrites.py."
             )
         source = before + new + rest[rest.index(end) + len(end) :]
     return source

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from typing import Any
 from unicodedata import combining, east_asian_width
 
-from featrace.lab.contest import Contest
-from featrace.lab.honest import Honest
-from featrace.view import moves, verdict
-from featrace.view.numbers import fixed, plain
-from featrace.view.report import baseline_note, coefficient_table
-from featrace.view.vocabulary import method_name
-from featrace.view.wording import demand
-from featrace.words import _, ngettext, printable
+from featrace.analysis.honest import Honest
+from featrace.analysis.named_race import NamedRace
+from featrace.analysis.notes import cannot_start
+from featrace.messages import _, ngettext
+from featrace.plain_text import printable
+from featrace.view.text import moves, verdict
+from featrace.view.text.coefficients import baseline_note, coefficient_table
+from featrace.view.text.names import method_name
+from featrace.view.text.numbers import fixed, plain
+from featrace.view.text.rules import demand
 
 _COLOURS = {"forward": "1;34", "backward": "1;31", "stepwise": "1;32", "bold": "1", "dim": "2"}
 
@@ -46,28 +48,26 @@ class Terminal:
                 lines.append(self.paint(first, styles[place - 1] if styles else "") + line)
         return "\n".join(line.rstrip() for line in lines)
 
-    def race(self, contest: Contest, honest: Honest | None) -> str:
-        dataset = contest.dataset
+    def race(self, race: NamedRace, honest: Honest | None) -> str:
+        dataset = race.dataset
         heading = f"{self.heading(dataset.target, dataset.names, len(dataset.y))}"
-        heading += f" · {demand(contest.judge)}"
-        story = f"{verdict.decision(contest)} {verdict.disagreement(contest)}"
-        if contest.truth is None:
-            story = " ".join([story, *verdict.cautions(contest, honest)])
-        headline = verdict.headline(contest)
+        heading += f" · {demand(race.judge)}"
+        story = f"{verdict.decision(race)} {verdict.disagreement(race)}"
+        if race.truth is None:
+            story = " ".join([story, *verdict.cautions(race, honest)])
+        headline = verdict.headline(race)
         ending = self.paragraph(f"{headline} {story}").replace(
             headline, self.paint(headline, "bold"), 1
         )
-        blocks = [self.paragraph(heading), self._paths(contest), self._standings(contest, honest)]
-        if contest.truth is None:
-            blocks.append(self._coefficients(contest))
+        blocks = [self.paragraph(heading), self._paths(race), self._standings(race, honest)]
+        if race.truth is None:
+            blocks.append(self._coefficients(race))
         else:
             checks = [
-                [method_name(method), verdict.truth_check(contest, look.features)]
-                for method, look in contest.race.finals.items()
+                [method_name(method), verdict.truth_check(race, look.features)]
+                for method, look in race.finals.items()
             ]
-            blocks.append(
-                self.table([_("Method"), _("Found the truth?")], checks, [*contest.race.finals])
-            )
+            blocks.append(self.table([_("Method"), _("Found the truth?")], checks, [*race.finals]))
         return "\n\n".join([*blocks, ending])
 
     def subsets(self, record: dict[str, Any], rule: str) -> str:
@@ -104,37 +104,37 @@ class Terminal:
         )
         return f"{self.paragraph(heading)}\n\n{body}"
 
-    def _paths(self, contest: Contest) -> str:
+    def _paths(self, race: NamedRace) -> str:
         """A path runs on in one paragraph, unless the names are long: then a move has a line."""
-        long = any(len(name) > 16 or " " in name for name in contest.dataset.names)
+        long = any(len(name) > 16 or " " in name for name in race.dataset.names)
         rows, styles = [], []
-        for method, looks in contest.race.tracks.items():
-            stages = moves.path(contest, method, len(looks)) if looks else []
-            lines = [" ".join(stage).strip() for stage in stages] or [moves.cannot_start(contest)]
+        for method, looks in race.tracks.items():
+            stages = moves.path(race, method, len(looks)) if looks else []
+            lines = [" ".join(stage).strip() for stage in stages] or [str(cannot_start(race))]
             for place, line in enumerate(lines if long else [" → ".join(lines)]):
                 rows.append(["" if place else method_name(method), line])
                 styles.append(method)
         return self.table([_("Method"), _("Path")], rows, styles)
 
-    def _standings(self, contest: Contest, honest: Honest | None) -> str:
+    def _standings(self, race: NamedRace, honest: Honest | None) -> str:
         titles = [_("Method"), _("CV R²"), _("Models scored"), _("Features")]
         if honest:
-            titles.insert(2, _("Nested CV R²") if contest.truth is None else _("R² on new rows"))
+            titles.insert(2, _("Nested CV R²") if race.truth is None else _("R² on new rows"))
         rows = []
-        for method, look in contest.race.finals.items():
-            name = method_name(method) + " ★" * (method == contest.race.verdict.winner)
-            features = f"{len(look.features)} · {', '.join(contest.named(look.features))}"
+        for method, look in race.finals.items():
+            name = method_name(method) + " ★" * (method == race.verdict.winner)
+            features = f"{len(look.features)} · {', '.join(race.named(look.features))}"
             rows.append([name, fixed(look.cv_r2, 4), str(look.models_scored), features.strip(" ·")])
             if honest:
                 rows[-1].insert(
                     2, fixed(honest.scores[method], 4) if method in honest.scores else "–"
                 )
-        return self.table(titles, rows, [*contest.race.finals])
+        return self.table(titles, rows, [*race.finals])
 
-    def _coefficients(self, contest: Contest) -> str:
-        rows = coefficient_table(contest)
-        table = self.table([_("Coefficient"), *map(method_name, contest.race.finals)], rows)
-        return f"{table}\n{self.paragraph(baseline_note(contest))}".rstrip()
+    def _coefficients(self, race: NamedRace) -> str:
+        rows = coefficient_table(race)
+        table = self.table([_("Coefficient"), *map(method_name, race.finals)], rows)
+        return f"{table}\n{self.paragraph(baseline_note(race))}".rstrip()
 
 
 def _width(text: str) -> int:

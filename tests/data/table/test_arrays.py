@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from featrace.data.table.arrays import from_arrays
-from featrace.words import InputError
+from featrace.messages import InputError
 
 
 def test_a_finite_array_is_not_copied_and_loses_no_column():

@@ -8,7 +8,7 @@ import pytest
 
 from featrace.data import examples
 from featrace.data.table import find_name, suggest_target
-from featrace.words import InputError
+from featrace.messages import InputError
 from tests.data.table.tables import dataset, read
 
 REFERENCE = Path(__file__).parents[4] / "shared" / "reference"

@@ -3,7 +3,7 @@
 import pytest
 
 from featrace.data.table import PAGE_LIMITS, check_size, read_table
-from featrace.words import InputError
+from featrace.messages import InputError
 from tests.data.table.tables import dataset, read
 
 SMALL = PAGE_LIMITS._replace(cells=2_000, features=10, design_columns=20, columns=30)

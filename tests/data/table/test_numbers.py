@@ -3,7 +3,7 @@
 import pytest
 
 from featrace.data.table import AmbiguousNumbers
-from featrace.words import InputError
+from featrace.messages import InputError
 from tests.data.table.tables import beside_target, column, dataset, read
 
 

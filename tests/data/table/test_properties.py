@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from featrace.data.table import PAGE_LIMITS, Choices, prepare, suggest_target
-from featrace.words import InputError
+from featrace.messages import InputError
 from tests.data.table.tables import read, workbook
 
 seeded = settings(max_examples=150, derandomize=True, deadline=None, database=None)

@@ -3,7 +3,7 @@
 import pytest
 
 from featrace.data.table import NATIVE_LIMITS, read_table
-from featrace.words import InputError
+from featrace.messages import InputError
 from tests.data.table.tables import assert_same, dataset, read
 
 HEADER = "tamaño,city,y\n"

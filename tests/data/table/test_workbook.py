@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from featrace.data.table import PAGE_LIMITS, AmbiguousNumbers
-from featrace.words import InputError
+from featrace.messages import InputError
 from tests.data.table.tables import assert_same, dataset, read, workbook
 
 ROWS = [["x", "ok", "y"], [1.234, True, 3], [5.678, False, 8], [9.012, True, 4], [3.456, True, 1]]

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from featrace.words import N_
+from featrace.messages import N_
 
 
 class Example(NamedTuple):

@@ -18,7 +18,7 @@ from featrace.data.table.limits import (
     check_features,
 )
 from featrace.data.table.names import unique_names
-from featrace.words import InputError, _
+from featrace.messages import InputError, _
 
 _NUMERIC = "fiub"  # dtype kinds
 

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TypeAlias
 
+from featrace.plain_text import printable, shortened
+
 # Put into words only when shown, so that a table that is already read follows the language.
 Sentence: TypeAlias = Callable[[], str]
 # A row's number, as a spreadsheet shows it, and its cells.
@@ -34,9 +36,7 @@ def tidy(cell: str) -> str:
 
 def shown(text: str, longest: int = 60) -> str:
     """Text that fits in a message, with control characters spelled out."""
-    if len(text) > longest:
-        text = text[: longest - 1] + "…"
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    return printable(shortened(text, longest))
 
 
 def as_cell(value: object) -> str:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from featrace.data.table.cells import Sentence
 from featrace.data.table.levels import Levels, distinct_numbers, number_levels
 from featrace.data.table.limits import Limits
-from featrace.words import InputError
+from featrace.messages import InputError
 
 
 @dataclass(frozen=True, eq=False, repr=False)

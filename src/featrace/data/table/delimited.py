@@ -10,7 +10,7 @@ from featrace.data.table.cells import Row, Sentence, tidy
 from featrace.data.table.limits import Limits, check_cells, check_columns
 from featrace.data.table.source import Source
 from featrace.data.table.spelling import is_number
-from featrace.words import InputError, _
+from featrace.messages import InputError, _
 
 # A table is mostly digits, and has too few letters to tell one code page from another.
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]

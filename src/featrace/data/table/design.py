@@ -13,7 +13,7 @@ from featrace.data.table.identifiers import are_years
 from featrace.data.table.levels import MOST_LEVELS, Levels
 from featrace.data.table.limits import Limits, check_cells, check_features
 from featrace.data.table.names import find_name, quoted_list
-from featrace.words import InputError, _
+from featrace.messages import InputError, _
 
 _TARGET_NAMES = frozenset({"y", "target", "response", "outcome", "label", "objetivo"})
 

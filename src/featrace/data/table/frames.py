@@ -11,7 +11,7 @@ from featrace.data.table.columns import Column
 from featrace.data.table.kinds import NOT_A_NUMBER, cell_message, judge_cells, judge_numbers
 from featrace.data.table.marks import own_mark
 from featrace.jobs import finish
-from featrace.words import InputError
+from featrace.messages import InputError
 
 
 def frame_columns(frame: Any) -> tuple[list[Any] | None, list[Any]]:

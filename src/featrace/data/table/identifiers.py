@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from featrace.words import N_
+from featrace.messages import N_
 
 ROW_NUMBERS = N_("It numbers the rows.")
 IDS = N_("It holds IDs.")

@@ -13,7 +13,7 @@ from featrace.data.table.levels import Levels, distinct_numbers, text_levels
 from featrace.data.table.numbers import NumberReader
 from featrace.data.table.spelling import is_date, parse_either, parse_number
 from featrace.jobs import Job, portion
-from featrace.words import N_, _
+from featrace.messages import N_, _
 
 PREVIEW_ROWS = 5
 USUAL_LEVELS = 100  # a category with more is used only when the user asks

@@ -17,7 +17,7 @@ from featrace.data.table.margins import (
 )
 from featrace.data.table.source import Source
 from featrace.jobs import Job
-from featrace.words import N_, InputError, _, ngettext
+from featrace.messages import N_, InputError, _, ngettext
 
 _NO_ROWS = N_("The table has a header but no rows of data. Add rows below it.")
 _WORKBOOK_SLOWDOWN = 16  # openpyxl against csv, for each cell

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from featrace.words import InputError, _
+from featrace.messages import InputError, _
 
 MEGABYTE = 1_000_000
 

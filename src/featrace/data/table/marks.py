@@ -9,7 +9,7 @@ from typing import NamedTuple
 from featrace.data.table.cells import STORED_NUMBER, Cells, Sentence, shown, tidy
 from featrace.data.table.spelling import parse_either, parse_number
 from featrace.jobs import Job
-from featrace.words import InputError, _
+from featrace.messages import InputError, _
 
 _VOTERS = 25
 # 1.234 or 1,234, with or without a sign and a unit.

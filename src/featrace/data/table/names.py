@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from featrace.data.table.cells import shown, tidy
-from featrace.words import InputError, _
+from featrace.messages import InputError, _
 
 _NAMES_LISTED = 12
 

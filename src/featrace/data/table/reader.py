@@ -13,7 +13,7 @@ from featrace.data.table.names import unique_names
 from featrace.data.table.source import Source
 from featrace.data.table.totals import ends_in_sums, subtotal_warnings
 from featrace.jobs import Job, portion
-from featrace.words import InputError, _
+from featrace.messages import InputError, _
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")

@@ -9,7 +9,7 @@ import numpy as np
 from featrace.data.table.cells import Sentence, shown
 from featrace.data.table.columns import Column
 from featrace.data.table.margins import TOTAL
-from featrace.words import _
+from featrace.messages import _
 
 _FEWEST_TERMS = 3
 

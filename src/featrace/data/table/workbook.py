@@ -15,7 +15,7 @@ from featrace.data.table.limits import MEGABYTE, Limits, check_cells, check_colu
 from featrace.data.table.names import quoted_list
 from featrace.data.table.source import Source
 from featrace.data.table.spelling import is_number
-from featrace.words import InputError, _
+from featrace.messages import InputError, _
 
 _LAST_ROW = 1_048_576  # of the format
 _HIGHEST_PACKING = 100  # real sheets pack by a factor of 5 to 30

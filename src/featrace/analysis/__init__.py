@@ -1,0 +1,1 @@
+"""What the page, the command line and the library all compute about a data set."""

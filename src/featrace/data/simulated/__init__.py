@@ -1,0 +1,1 @@
+"""The simulated data sets, and the samples that are drawn from them."""

@@ -1,0 +1,1 @@
+"""The lasso's exact path, and the penalty that the folds choose."""

@@ -1,0 +1,99 @@
+"""Least squares, as a family."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from math import log
+from typing import Self
+
+import numpy as np
+
+from featrace.engine.arrays import Floats
+from featrace.engine.family import Coefficients, Family, PerfectFitError
+from featrace.engine.folds import Folds
+from featrace.engine.linear.f_test import log_p
+from featrace.engine.linear.factors import Factors, Reduction, reduce
+from featrace.engine.linear.model import LinearModel
+from featrace.engine.linear.relations import Relations, relations
+from featrace.jobs import Job, at_once
+
+
+class Linear(Family):
+    name = "linear"
+    has_error_variance = True
+
+    def __init__(self, reduction: Reduction) -> None:
+        self.reduction = reduction
+        self.rows, self.spans, self.pooled = reduction.rows, reduction.cv.spans, reduction.pooled
+
+    @classmethod
+    def prepare(
+        cls, X: Floats, y: Floats, widths: Sequence[int], folds: Folds, precedence: Sequence[int]
+    ) -> Job[Self]:
+        return cls((yield from reduce(X, y, widths, folds, precedence)))
+
+    def factors(self, *, held_out: bool) -> Factors:
+        return self.reduction.cv if held_out else self.reduction.whole
+
+    def model(self, features: Iterable[int], *, held_out: bool) -> LinearModel:
+        return LinearModel.fit(self.factors(held_out=held_out), features)
+
+    def capacity(self, *, held_out: bool) -> int:
+        return self.factors(held_out=held_out).capacity
+
+    def deviance(self, losses: Floats) -> Floats:
+        """n ln(RSS / n)."""
+        self._need_error(losses.min(initial=np.inf))
+        log_tss = 2 * log(self.reduction.scales[-1])
+        deviance: Floats = self.rows * (np.log(losses / self.rows) + log_tss)
+        return deviance
+
+    def log_p(self, smaller_loss: float, larger_loss: float, tested: float, rank: float) -> float:
+        """The partial F-test."""
+        self._need_error(min(smaller_loss, larger_loss))
+        return log_p(smaller_loss, larger_loss, tested, self.rows - rank - 1)
+
+    def coefficients(self, features: frozenset[int]) -> Job[Coefficients]:
+        scaled = self.model(features, held_out=False).coefficients[0]
+        return at_once(Coefficients(*self.reduction.in_own_units(scaled)))
+
+    def standard_errors(self, features: frozenset[int]) -> Job[Coefficients]:
+        model, scales = self.model(features, held_out=False), self.reduction.scales
+        spread = scales[-1] * (model.errors[0] / (self.rows - model.rank - 1)) ** 0.5
+        working, directions = model.working_directions()
+        slopes = np.full(len(scales) - 1, np.nan)
+        slopes[working] = np.linalg.norm(directions, axis=1) * (spread / scales[working])
+        leverage = np.square((self.reduction.means / scales)[working] @ directions).sum()
+        return at_once(Coefficients(float(spread * (1 / self.rows + leverage) ** 0.5), slopes))
+
+    def fold_coefficients(self, features: frozenset[int]) -> Job[list[Coefficients]]:
+        scaled = self.model(features, held_out=True).coefficients
+        in_own_units = self.reduction.in_own_units
+        return at_once([Coefficients(*in_own_units(row, fold)) for fold, row in enumerate(scaled)])
+
+    @staticmethod
+    def predict(coefficients: Coefficients, X: Floats) -> Floats:
+        return X @ coefficients.slopes + coefficients.intercept
+
+    def score_of(self, coefficients: Coefficients) -> float:
+        rows = self.reduction
+        miss = np.append(coefficients.slopes, -1.0)  # a row times this is its error, less a bias
+        scatter = rows.whole.test[0] @ (miss * rows.scales)
+        bias = coefficients.intercept + miss @ rows.means
+        return float(1 - (scatter @ scatter + self.rows * bias**2) / rows.scales[-1] ** 2)
+
+    def dependencies(self) -> list[list[int]]:
+        return self._relations.dependencies
+
+    def giveaways(self) -> list[int]:
+        return self._relations.giveaways
+
+    @cached_property
+    def _relations(self) -> Relations:
+        return relations(self.reduction)
+
+    def _need_error(self, loss: float) -> None:
+        if loss < self.reduction.cv.least_loss:
+            raise PerfectFitError
+
+
+FAMILY = Linear

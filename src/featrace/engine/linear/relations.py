@@ -1,0 +1,25 @@
+"""Exact relations in a table: columns that follow from others, or that give the target away."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from featrace.engine.linear.factors import Reduction
+from featrace.engine.linear.model import LinearModel
+
+NEARLY_PERFECT = 1e-12  # of the target's variance
+
+
+class Relations(NamedTuple):
+    dependencies: list[list[int]]  # columns, of which the last is a combination of the others
+    giveaways: list[int]  # columns that together fit the target perfectly
+
+
+def relations(table: Reduction) -> Relations:
+    whole, everything = table.whole, range(len(table.whole.spans))
+    if not whole.can_fit(everything):  # so wide that anything is a combination of the rest
+        alone = np.abs(whole.train[0, :, -1] @ whole.train[0, :, :-1])
+        return Relations([], np.flatnonzero(alone > 1 - NEARLY_PERFECT).tolist())
+    full = LinearModel.fit(whole, everything)
+    needed = (full.errors[0] < NEARLY_PERFECT) & (np.abs(full.coefficients[0]) > 1e-6)
+    return Relations(full.dependence.groups(), np.flatnonzero(needed).tolist())

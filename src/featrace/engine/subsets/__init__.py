@@ -1,0 +1,1 @@
+"""Best subset selection, by scoring every model or by branch and bound."""

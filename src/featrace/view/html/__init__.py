@@ -1,0 +1,1 @@
+"""The page's markup, as a function of its scene."""

@@ -1,0 +1,1 @@
+"""The view of each tab of the full lab."""
