@@ -33,7 +33,7 @@ def input_notes(dataset: Dataset, plan: FoldPlan, judge: Judge) -> list[Message]
         Message(
             "Set aside {name}: {reason}",
             name=in_quotes(name),
-            reason=reason.removesuffix(".") + ".",
+            reason=str(reason).removesuffix(".") + ".",
         )
         for name, reason in dataset.set_aside.items()
     ]

@@ -20,7 +20,7 @@ def input_record(dataset: Dataset, plan: FoldPlan, judge: Judge) -> dict[str, An
         "rows_used": len(dataset.y),
         "rows_dropped": dataset.rows_dropped,
         "missing": dict(dataset.missing),
-        "set_aside": dict(dataset.set_aside),
+        "set_aside": {name: str(reason) for name, reason in dataset.set_aside.items()},
         "baselines": {name: levels[0] for name, levels in dataset.levels.items()},
         "truth": None if dataset.truth is None else list(dataset.truth),
         "folds": len(plan.folds.tests),
