@@ -55,6 +55,11 @@ def grid(
     ]
 
 
+def disclosure(key: str, title: str, *content: Node) -> Node:
+    """Detail on request. Its id keeps it open, and focused, when its panel is drawn again."""
+    return h.details(id=key)[h.summary(id=f"{key}-title")[title], content]
+
+
 def method_label(method: str) -> Node:
     return h.b(class_=["method", method])[method_name(method)]
 
