@@ -45,26 +45,6 @@ def test_a_new_rule_brings_its_own_threshold():
     assert opened("threshold=0.2", "setting rule:p").scene.race.judge.threshold == 0.05
 
 
-def test_predict_mode_gives_no_move_away_until_it_is_answered():
-    controller = opened("data=pair&predict=1&step=2")
-    page = markup(controller)
-    assert "data-next" not in page
-    assert not any(word in page for word in ("next:", "stopped", "next move"))
-    act(controller, "stops forward", "chip backward:1", "chip backward:0")
-    practice = controller.scene.session.practice
-    assert (practice.right, practice.asked) == (1, 2)
-    assert "does not pass the rule" in slots(controller)["result"].content
-    assert controller.scene.state.chip is None
-
-
-def test_predict_mode_asks_for_the_last_stop_before_it_shows_the_finish():
-    controller = opened("predict=1&step=5")
-    assert controller.scene.asks("backward")
-    assert not controller.scene.asks("forward")
-    assert "data-true" not in markup(controller)
-    assert 'data-winner="forward"' in markup(act(controller, "next"))
-
-
 def test_a_cancelled_survey_is_dropped():
     controller = opened("tab=many")
     controller.do("show", "samples:1000")
@@ -72,11 +52,11 @@ def test_a_cancelled_survey_is_dropped():
     assert controller.runner.busy
     controller.do("show", "samples:0")
     assert not controller.runner.busy
-    assert controller.scene.survey is None
+    assert controller.scene.results is None
 
 
 def test_a_survey_counts_what_the_single_races_show():
-    survey = opened("data=pair&tab=many&samples=100").scene.survey
+    survey = opened("data=pair&tab=many&samples=100").scene.results
     races = [sample_race("pair", seed) for seed in range(1, 101)]
     forward = [race.finals["forward"] for race in races]
     assert survey.records["forward"].picks[1] == sum(1 in look.features for look in forward)
@@ -89,7 +69,7 @@ def test_a_survey_counts_what_the_single_races_show():
 
 def test_the_students_own_model_is_scored_ranked_and_counted():
     controller = opened("tab=models", "flip 1", "flip 3", "flip 0", "flip 0")
-    race, atlas = controller.scene.race, controller.scene.atlas
+    race, atlas = controller.scene.race, controller.scene.results.atlas
     X, y, tests = race.dataset.X, race.dataset.y, race.folds.tests
     scores = [slow.cv_r2(X, y, [f for f in range(8) if key >> f & 1], tests) for key in range(256)]
     assert atlas.values == pytest.approx(scores, abs=1e-12)
@@ -99,7 +79,7 @@ def test_the_students_own_model_is_scored_ranked_and_counted():
 
 def test_arrow_keys_and_the_pointer_reach_the_models():
     controller = opened("tab=models", "walk 1,0")
-    atlas = controller.scene.atlas
+    atlas = controller.scene.results.atlas
     assert atlas.model(controller.scene.session.pointed) == atlas.top.features
     act(controller, "walk -1,0", "walk 0,1")
     assert len(atlas.model(controller.scene.session.pointed)) == atlas.top.size - 1
@@ -130,7 +110,7 @@ def test_a_failed_load_leaves_the_race_as_it_was():
     controller = opened("tab=data", "example longley", "race-table", "next", "show tab:data")
     before = controller.scene.race
     controller.load(Upload("scan.pdf", b"%PDF-1.7\n\x00\x01"))
-    assert isinstance(act(controller, "race-table").scene.draft, InputError)
+    assert isinstance(act(controller, "race-table").scene.results, InputError)
     assert act(controller, "show tab:race").scene.race is before
     assert controller.scene.state.step == 1
 

@@ -30,7 +30,7 @@ def test_names_stay_text_on_every_screen(controller, screen):
 @pytest.mark.parametrize("kind", ["rows", "csv"])
 def test_no_cell_of_a_csv_is_a_formula(controller, kind):
     scene = act(controller, "race-table", *["next"] * 6).scene
-    text = "".join(files.export(kind, scene.race, scene.honest))
+    text = "".join(files.export(kind, scene.race, scene.results.honest))
     cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row]
     assert "'=1+1" in cells
     for cell in cells:

@@ -1,18 +1,22 @@
-"""What each control does: from the scene on screen, and the control's value, to a new session."""
+"""What each control does: from the scene on screen, and the control's value, to a new session.
+
+The actions of one tab are in its own module.
+"""
 
 from collections.abc import Callable
 from typing import Any
 
 from featrace.data.simulated.samples import MAX_SEED
-from featrace.lab import link
+from featrace.lab import link, predict
+from featrace.lab.data_sets import OWN
+from featrace.lab.progress import STOP
 from featrace.lab.scene import Scene
-from featrace.lab.session import Practice, Session, Upload
+from featrace.lab.session import Session
 from featrace.lab.state import Chip, State
-from featrace.messages import InputError, _
+from featrace.messages import InputError
 
 Action = Callable[[Scene, str], Session]
 ACTIONS: dict[str, Action] = {}
-OWN = "own"  # the menu's value for the user's table
 SETTINGS = ("rows", "features", "noise", "folds", "rule", "threshold")
 
 
@@ -23,17 +27,16 @@ def action(function: Action) -> Action:
 
 
 def _at_step(scene: Scene, step: int) -> Session:
-    practice = scene.session.practice._replace(latest=None)
-    return scene.session.with_state(step=max(0, step))._replace(practice=practice)
+    """While the student has a move to call, the race waits."""
+    if step > scene.state.step and predict.waiting(scene):
+        return scene.session
+    return scene.session.with_state(step=max(0, step))
 
 
-def _new_race(session: Session, **fields: Any) -> Session:
-    """Back to the start, with nothing left over from the last race but the tally."""
+def new_race(session: Session, **fields: Any) -> Session:
+    """Back to the start, with nothing left over from the last race but the student's progress."""
     fresh: dict[str, Any] = {"step": 0, "chip": None, "mine": frozenset(), "tried": 1}
-    practice = session.practice._replace(answers={}, latest=None)
-    return session.with_state(**fresh | fields)._replace(
-        running=False, practice=practice, pointed=None, halted=False
-    )
+    return session.with_state(**fresh | fields)._replace(running=False, pointed=None, halted=False)
 
 
 @action
@@ -60,20 +63,20 @@ def back(scene: Scene, value: str) -> Session:
 
 @action
 def reset(scene: Scene, value: str) -> Session:
-    return _new_race(scene.session)
+    return new_race(scene.session)
 
 
 @action
 def new_data(scene: Scene, value: str) -> Session:
     if scene.session.racing_own:
         return scene.session
-    return _new_race(scene.session, seed=scene.state.seed % MAX_SEED + 1)
+    return new_race(scene.session, seed=scene.state.seed % MAX_SEED + 1)
 
 
 @action
 def data(scene: Scene, value: str) -> Session:
     """Each data set opens at sample 1, which shows its usual story, and at its own size."""
-    session = _new_race(scene.session, seed=1, rows=None, features=None, samples=0)
+    session = new_race(scene.session, seed=1, rows=None, features=None, samples=0)
     if value == OWN:
         return session._replace(racing_own=session.own is not None)
     session = session.with_state(data=value)._replace(racing_own=False)
@@ -88,12 +91,17 @@ def setting(scene: Scene, value: str) -> Session:
         state = link.change(session.state, key, text, simulated=not session.racing_own)
     except InputError as error:
         return scene.session._replace(complaint=str(error))
-    return _new_race(session._replace(state=state), samples=0)
+    return _on_new_terms(session._replace(state=state))
 
 
 @action
 def default_settings(scene: Scene, value: str) -> Session:
-    return _new_race(scene.session, samples=0, **{key: getattr(State(), key) for key in SETTINGS})
+    return _on_new_terms(scene.session.with_state(**{k: getattr(State(), k) for k in SETTINGS}))
+
+
+def _on_new_terms(session: Session) -> Session:
+    """The student's own model stays, to be judged anew."""
+    return new_race(session, samples=0, mine=session.state.mine, tried=session.state.tried)
 
 
 @action
@@ -106,111 +114,41 @@ def show(scene: Scene, value: str) -> Session:
 
 
 @action
-def predict(scene: Scene, value: str) -> Session:
-    session = _new_race(scene.session) if scene.finished and value == "1" else scene.session
-    session = session.with_state(predict=value == "1", chip=None)
-    return session._replace(practice=Practice(), running=False)
+def predict_(scene: Scene, value: str) -> Session:
+    """Go on to the first move that has not been shown or, if all have, to a new sample."""
+    session = scene.session.with_state(predict=value == "1", chip=None)._replace(running=False)
+    if value != "1" or scene.race is None:
+        return session
+    unseen = max(scene.state.step, predict.race_progress(scene).shown)
+    if unseen <= scene.race.steps:
+        return session.with_state(step=unseen)
+    return new_data(scene._replace(session=new_race(session)), "")
 
 
 @action
 def chip(scene: Scene, value: str) -> Session:
-    """One meaning at a time: an answer in Predict mode, and otherwise the chip's details."""
+    """A call while its track waits for one, and otherwise the chip's details."""
     method, position = value.split(":")
-    if scene.state.predict:
-        return _answer(scene, method, int(position))
+    if method in predict.waiting(scene):
+        return predict.call(scene, method, int(position))
     clicked = Chip(method, int(position))
     if scene.session.embed or clicked == scene.state.chip:
         return scene.session.with_state(chip=None)
-    return scene.session.with_state(chip=clicked)
+    return scene.session.with_state(chip=clicked)._replace(shows_rows=False)
 
 
 @action
 def stops(scene: Scene, value: str) -> Session:
-    return _answer(scene, value, None)
+    return predict.call(scene, value, STOP)
 
 
-def _answer(scene: Scene, method: str, answer: int | None) -> Session:
-    look, practice = scene.look(method), scene.session.practice
-    if look is None or not scene.asks(method):
-        return scene.session
-    answers = {**practice.answers, (method, scene.state.step): answer}
-    practice = Practice(answers, method, practice.right + (answer == look.move), practice.asked + 1)
-    return scene.session._replace(practice=practice, running=False)
+@action
+def first_rows(scene: Scene, value: str) -> Session:
+    session = scene.session.with_state(chip=None, tab="race")
+    return session._replace(shows_rows=not session.shows_rows or scene.state.tab != "race")
 
 
 @action
 def flip(scene: Scene, value: str) -> Session:
     state = scene.state
     return scene.session.with_state(mine=state.mine ^ {int(value)}, tried=state.tried + 1)
-
-
-@action
-def point(scene: Scene, value: str) -> Session:
-    if scene.atlas is None or isinstance(scene.atlas, InputError):
-        return scene.session
-    across, up, aspect = map(float, value.split(","))
-    return scene.session._replace(pointed=scene.atlas.nearest(across, up, aspect, scene.state.zoom))
-
-
-@action
-def walk(scene: Scene, value: str) -> Session:
-    if scene.atlas is None or isinstance(scene.atlas, InputError):
-        return scene.session
-    right, down = map(int, value.split(","))
-    return scene.session._replace(pointed=scene.atlas.neighbour(scene.session.pointed, right, down))
-
-
-@action
-def halt(scene: Scene, value: str) -> Session:
-    return scene.session._replace(halted=value == "1")
-
-
-@action
-def column(scene: Scene, value: str) -> Session:
-    """A choice about one column of the user's table: `kind:position:choice`."""
-    if scene.draft is None or isinstance(scene.draft, InputError):
-        return scene.session
-    kind, position, choice = value.split(":")
-    upload, name = scene.draft.upload, scene.draft.table.columns[int(position or choice)].name
-    if kind == "target":
-        upload = upload._replace(target=name)
-    elif kind == "use":
-        upload = upload._replace(uses={**upload.uses, name: choice})
-    else:
-        upload = upload._replace(categories=upload.categories ^ {name})
-    return scene.session._replace(upload=upload)
-
-
-@action
-def reading(scene: Scene, value: str) -> Session:
-    """A choice about the user's file as a whole."""
-    upload = scene.session.upload
-    key, choice = value.split(":", 1)
-    if upload is None or key == "cancel":
-        return scene.session._replace(upload=None)
-    if key == "shuffle":
-        upload = upload._replace(shuffle=choice == "1")
-    elif key == "decimal":
-        upload = upload._replace(decimal=choice or None)
-    else:
-        upload = Upload(upload.name, upload.content, sheet=choice or None, shuffle=upload.shuffle)
-    return scene.session._replace(upload=upload)
-
-
-@action
-def example(scene: Scene, value: str) -> Session:
-    from featrace.data.examples import EXAMPLES, load
-
-    chosen = EXAMPLES[value]
-    uses = dict.fromkeys(chosen.exclude, "out")
-    credit = f"{chosen.credit} · {_(chosen.licence)}"
-    upload = Upload(chosen.file, load(value), credit, target=chosen.target, uses=uses)
-    return scene.session._replace(upload=upload)
-
-
-@action
-def race_table(scene: Scene, value: str) -> Session:
-    own = None if isinstance(scene.draft, InputError | None) else scene.draft.to_race()
-    if own is None:
-        return scene.session
-    return _new_race(scene.session, tab="race", samples=0)._replace(own=own, racing_own=True)

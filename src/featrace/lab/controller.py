@@ -2,9 +2,10 @@
 
 from time import perf_counter
 
-from featrace.lab import link
+from featrace.lab import link, predict
 from featrace.lab.actions import ACTIONS
 from featrace.lab.job_runner import JobRunner
+from featrace.lab.progress import Progress
 from featrace.lab.scene import Scene, gather
 from featrace.lab.session import Session, Upload
 from featrace.lab.state import State
@@ -15,9 +16,9 @@ PATIENCE = 0.15
 
 
 class Controller:
-    def __init__(self, *, embed: bool = False) -> None:
+    def __init__(self, *, embed: bool = False, progress: Progress | None = None) -> None:
         self.runner = JobRunner()
-        self.scene = Scene(Session(embed=embed))
+        self.scene = Scene(Session(embed=embed, progress=progress or Progress()))
 
     @property
     def fragment(self) -> str:
@@ -30,7 +31,7 @@ class Controller:
     def open(self, fragment: str) -> None:
         before = self.scene.session
         state, refused = link.read(fragment, embed=before.embed)
-        fresh = Session(state, before.embed, refused=tuple(refused))
+        fresh = Session(state, before.embed, refused=tuple(refused), progress=before.progress)
         self._enter(fresh._replace(upload=before.upload, own=before.own))
 
     def do(self, action: str, value: str = "") -> None:
@@ -71,12 +72,13 @@ class Controller:
         while _is_blank(scene) and self.runner.work(deadline - perf_counter()):
             scene = gather(session, self.runner)
         settled = _settled(scene)
-        self.scene = scene if settled is session else gather(settled, self.runner)
+        scene = scene if settled is session else gather(settled, self.runner)
+        self.scene = scene._replace(session=predict.noting_what_is_shown(scene))
 
 
 def _is_blank(scene: Scene) -> bool:
     if scene.state.tab == "data" and scene.session.upload:
-        return scene.draft is None
+        return scene.results is None
     return scene.race is None and scene.failure is None
 
 
@@ -86,7 +88,7 @@ def _settled(scene: Scene) -> Session:
     if scene.race is None:
         return session._replace(running=False) if scene.failure and session.running else session
     features = range(len(scene.race.dataset.names))
-    if state.chip and (state.predict or state.chip.feature not in features):
+    if state.chip and state.chip.feature not in features:
         session = session._replace(refused=(*session.refused, "chip"))
         state = state._replace(chip=None)
     if not state.mine.issubset(features):

@@ -11,7 +11,9 @@ from featrace.data.simulated.samples import MAX_SEED
 from featrace.engine.folds import SMALL_FOLD
 from featrace.engine.rules import RULES
 from featrace.engine.search import METHODS
-from featrace.lab.state import EMBED_DATA, TABS, Chip, State
+from featrace.lab.state import EMBED_DATA, Chip, LessonPlace, State
+from featrace.lab.tabs import TABS
+from featrace.lessons import LESSON_IDS, lesson_named
 from featrace.messages import LANGUAGES, InputError, Message, _
 
 
@@ -58,6 +60,12 @@ def _chip(text: str) -> Chip:
     return Chip(_one_of(METHODS)(method), _position(position))
 
 
+def _lesson_place(text: str) -> LessonPlace:
+    name, step = text.split(".")
+    name = _one_of(LESSON_IDS)(name)
+    return LessonPlace(name, int(_between(1, len(lesson_named(name).steps))(step)) - 1)
+
+
 OPTIONS = {
     option.key: option
     for option in (
@@ -84,6 +92,8 @@ OPTIONS = {
         Option("tried", _between(1, 1_000_000)),
         _switch("zoom"),
         Option("sheet", _one_of(("worksheet", "key"))),
+        _switch("you"),
+        Option("lesson", _lesson_place, lambda place: f"{place.lesson}.{place.step + 1}"),
     )
 }
 

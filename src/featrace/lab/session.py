@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from featrace.data.dataset import Dataset
+from featrace.lab.progress import Progress
 from featrace.lab.state import State
 
 
@@ -31,15 +32,6 @@ class OwnTable(NamedTuple):
     prepare_again: Callable[[], Dataset]  # its reasons are sentences, in the language of the time
 
 
-class Practice(NamedTuple):
-    """A student's answers in Predict mode. An answer of None is "it stops"."""
-
-    answers: Mapping[tuple[str, int], int | None] = {}  # by method and step, in this race
-    latest: str | None = None  # the method last answered for, at this step
-    right: int = 0
-    asked: int = 0
-
-
 class Session(NamedTuple):
     state: State = State()
     embed: bool = False
@@ -47,7 +39,9 @@ class Session(NamedTuple):
     refused: tuple[str, ...] = ()  # keys of the link whose values could not be used
     complaint: str = ""  # about the last setting
     file_complaint: str = ""
-    practice: Practice = Practice()
+    progress: Progress = Progress()
+    last_call: str | None = None  # the method that the student has just called a move for
+    shows_rows: bool = False  # the data's first rows are open beside the race
     pointed: int | None = None  # the model picked out under All models
     halted: bool = False  # the search of all models was cancelled
     upload: Upload | None = None
@@ -58,4 +52,4 @@ class Session(NamedTuple):
         return self._replace(state=self.state._replace(**fields))
 
     def without_notes(self) -> "Session":
-        return self._replace(refused=(), complaint="", file_complaint="")
+        return self._replace(refused=(), complaint="", file_complaint="", last_call=None)

@@ -8,13 +8,17 @@ from featrace.analysis.simulation import Setup
 from featrace.data.simulated.recipes import RECIPES
 from featrace.data.simulated.samples import Population
 
-TABS = ("race", "many", "models", "data", "lesson")
 EMBED_DATA = ("few", "most", "stand-in", "pair")
 
 
 class Chip(NamedTuple):
     method: str
     feature: int
+
+
+class LessonPlace(NamedTuple):
+    lesson: str
+    step: int  # from 0
 
 
 class State(NamedTuple):
@@ -31,12 +35,14 @@ class State(NamedTuple):
     rule: str = "cv"
     threshold: float | None = None  # None: the rule's own
     chip: Chip | None = None  # whose details are open
-    chart: bool = False  # show the race as a picture before the finish
+    chart: bool = False  # the course is drawn against the work done, not the size
     samples: int = 0  # how many to race under Many samples
-    mine: frozenset[int] = frozenset()  # the student's own model under All models
+    mine: frozenset[int] = frozenset()  # the student's own model
     tried: int = 1  # models that the student has scored
     zoom: bool = False  # under All models, show only the best
     sheet: str | None = None  # the worksheet, or its key, in place of the lab
+    you: bool = False  # the student races too
+    lesson: LessonPlace | None = None
 
     @property
     def setup(self) -> Setup:

@@ -1,9 +1,10 @@
-"""Keep the address bar in step with the state."""
+"""Keep the address bar in step with the state, and a student's progress in the tab's history."""
 
 import asyncio
 
 from pyscript import window
 
+from featrace.lab import progress
 from featrace.view.html.embed_code import with_fragment
 
 # Writing takes milliseconds, so it waits until a click's result is painted. The wait also keeps
@@ -18,15 +19,22 @@ def bare() -> str:
 class Address:
     def __init__(self) -> None:
         self._later: asyncio.TimerHandle | None = None
+        self._due: tuple[str, progress.Progress, str] | None = None
 
-    def show(self, fragment: str) -> None:
+    def show(self, fragment: str, kept: progress.Progress) -> None:
         if self._later:
             self._later.cancel()
-        now = window.location.hash
-        if now.removeprefix("#") != fragment:
-            self._later = asyncio.get_event_loop().call_later(DELAY_SECONDS, _write, fragment, now)
+        self._due = fragment, kept, window.location.hash
+        self._later = asyncio.get_event_loop().call_later(DELAY_SECONDS, self.write)
+
+    def write(self) -> None:
+        due, self._due = self._due, None
+        # If the address has changed, a link was followed, and its event is on the way.
+        if due and window.location.hash == due[2]:
+            address = with_fragment(bare(), due[0])
+            window.history.replaceState(progress.saved(due[1]), "", address)
 
 
-def _write(fragment: str, replaced: str) -> None:
-    if window.location.hash == replaced:  # else a link was followed, and its event is on the way
-        window.history.replaceState(None, "", with_fragment(bare(), fragment))
+def kept_progress() -> progress.Progress:
+    """What this tab held before it was reloaded."""
+    return progress.restored(window.history.state)

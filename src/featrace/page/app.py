@@ -12,7 +12,7 @@ from pyscript import document, window
 from featrace import messages
 from featrace.lab.controller import Controller
 from featrace.lab.session import Upload
-from featrace.page.address import Address
+from featrace.page.address import Address, kept_progress
 from featrace.page.screen import Screen
 from featrace.view.html import frame
 
@@ -24,9 +24,8 @@ PAINT_SECONDS = 0.05  # long work waits this long, so that a click's result is p
 
 class App:
     def __init__(self) -> None:
-        self.controller = Controller(embed=window.featrace.embed)
-        self.screen, self._address = Screen(), Address()
-        self.lesson_place = 0.0  # how far down the reader was when they followed a link
+        self.controller = Controller(embed=window.featrace.embed, progress=kept_progress())
+        self.screen, self.address = Screen(), Address()
         self._loaded = {"en"}  # bundles; English needs none
         self._language = "en"
         self._timer: asyncio.TimerHandle | None = None
@@ -56,8 +55,9 @@ class App:
             self._language = document.documentElement.lang = language
             messages.speak(language)
             self.controller.retell()
-        self.screen.show(frame.draw(self.controller.scene))
-        self._address.show(self.controller.fragment)
+        drawn, session = frame.draw(self.controller.scene), self.controller.scene.session
+        self.screen.show(drawn)
+        self.address.show(self.controller.fragment, session.progress)
         if self.controller.runner.busy and not self._working:
             self._working = True
             self.spawn(self._work())

@@ -40,7 +40,7 @@ async def download(controller: Controller, kind: str) -> None:
     scene = controller.scene
     if scene.race is None:
         return
-    text = "".join(files.export(kind, scene.race, scene.honest))
+    text = "".join(files.export(kind, scene.race, getattr(scene.results, "honest", None)))
     blob = window.Blob.new(to_js([to_js(text.encode(files.encoding(kind)))]))
     anchor = document.createElement("a")
     anchor.href, anchor.download = window.URL.createObjectURL(blob), files.FILE_NAMES[kind]

@@ -6,10 +6,10 @@ from typing import Any
 from pyscript import document, window
 from pyscript.ffi import create_proxy, is_none
 
-from featrace.lab.state import TABS
+from featrace.lab.tabs import TABS
 from featrace.messages import _
 from featrace.page.app import App
-from featrace.page.screen import focus
+from featrace.page.focus import focus, follow_change
 
 _ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
 
@@ -29,6 +29,7 @@ async def start() -> None:
         "keydown": _key,
         "paste": _paste,
         "hashchange": _follow_link,
+        "beforeunload": lambda app, event: app.address.write(),
     }
     if not app.controller.scene.session.embed:
         handlers |= {"dragover": _drag, "drop": _drop}
@@ -54,27 +55,17 @@ def _operate(app: App, control: Any) -> None:
 
         app.spawn(EFFECTS[action](app.controller, value))
         return
-    before = app.controller.scene.state
+    before = app.controller.scene
     app.do(action, value if is_none(key) else f"{key}:{value}")
-    after = app.controller.scene.state
-    # Take the focus to whatever has just opened, or back from what has closed.
-    if action == "chip" and after.chip != before.chip:
-        chip = before.chip
-        focus("details" if after.chip or not chip else f"{chip.method}-{chip.feature}")
-    elif after.sheet != before.sheet and None in (after.sheet, before.sheet):
-        focus("do-print-" if after.sheet else "open-share")
-    elif action == "race-table":
-        focus("next")
-    elif after.tab == "lesson" != before.tab:
-        window.scrollTo(0, app.lesson_place)
+    follow_change(action, before, app.controller.scene)
 
 
 def _click(app: App, event: Any) -> None:
     control = event.target.closest("button[data-action]")
     if not is_none(control):
         _operate(app, control)
-    elif not is_none(event.target.closest("#lesson a")):
-        app.lesson_place = window.scrollY
+    elif not is_none(pointer := event.target.closest("[data-points-to]")):
+        focus(pointer.getAttribute("data-points-to"))
     elif not is_none(event.target.closest("#open-share")):
         document.getElementById("copied").hidden = True  # it may be of an earlier state
 
@@ -101,8 +92,9 @@ def _key(app: App, event: Any) -> None:
         _operate(app, document.getElementById("do-close"))
     elif name.startswith("tab-") and key in ("ArrowLeft", "ArrowRight", "Home", "End"):
         event.preventDefault()
-        here = TABS.index(name.removeprefix("tab-"))
-        tab = TABS[{"Home": 0, "End": -1}.get(key, (here + _ARROWS.get(key, (0,))[0]) % len(TABS))]
+        names = list(TABS)
+        here = names.index(name.removeprefix("tab-"))
+        tab = names[{"Home": 0, "End": -1}.get(key, (here + _ARROWS.get(key, (0,))[0]) % len(TABS))]
         app.do("show", f"tab:{tab}")
         focus(f"tab-{tab}")
 
@@ -117,7 +109,7 @@ def _point(app: App, event: Any) -> None:
 def _follow_link(app: App, event: Any) -> None:
     app.controller.open(window.location.hash)
     app.refresh()
-    window.scrollTo(0, app.lesson_place if app.controller.scene.state.tab == "lesson" else 0)
+    window.scrollTo(0, 0)
     active = document.activeElement
     if is_none(active.offsetParent) or active.id.startswith("tab-"):  # hidden now, or nowhere
         focus(f"tab-{app.controller.scene.state.tab}", preventScroll=True)

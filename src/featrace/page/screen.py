@@ -7,6 +7,7 @@ from markupsafe import Markup
 from pyscript import document
 from pyscript.ffi import is_none
 
+from featrace.page.focus import focus
 from featrace.view.html.frame import Frame
 from featrace.view.html.slots import Slot
 
@@ -81,9 +82,3 @@ class Screen:
 def _same(one: str | None, other: str | None) -> bool:
     """Text and markup with the same characters compare equal, but do not look the same."""
     return one == other and type(one) is type(other)
-
-
-def focus(name: str, **options: bool) -> None:
-    element = document.getElementById(name)
-    if not is_none(element):
-        element.focus(**options)

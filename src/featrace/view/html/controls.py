@@ -4,10 +4,8 @@ import htpy as h
 from htpy import Node
 
 from featrace.analysis.fold_plans import FOLDS
-from featrace.data.simulated.recipes import RECIPES
-from featrace.lab.actions import OWN
+from featrace.lab import data_sets
 from featrace.lab.scene import Scene
-from featrace.lab.state import EMBED_DATA
 from featrace.messages import _, ngettext
 from featrace.view.html.slots import Filler, Slot, Slots, either, flag, html
 from featrace.view.text.numbers import plain
@@ -33,12 +31,9 @@ def skeleton(fill: Filler) -> Node:
 def slots(scene: Scene) -> Slots:
     session, state = scene.session, scene.state
     at_start = {"aria-disabled": flag(state.step == 0)}
-    chosen = OWN if session.racing_own else state.data
-    titles = {key: _(RECIPES[key].title) for key in (EMBED_DATA if session.embed else RECIPES)}
-    if session.own:
-        titles[OWN] = session.own.name
-    practice = session.practice
-    tally = _("{right} of {asked} right", right=practice.right, asked=practice.asked)
+    titles, chosen = data_sets.menu(session), data_sets.chosen(session)
+    progress = session.progress
+    tally = _("{right} of {asked} right", right=progress.right, asked=progress.called)
     return {
         "next": Slot(_("Next Step"), {"aria-disabled": flag(scene.finished)}),
         "play": Slot(_("Pause") if session.running else _("Start Race")),
@@ -49,11 +44,6 @@ def slots(scene: Scene) -> Slots:
         "caption": Slot(caption(scene)),
         "tally": Slot(tally, {"hidden": not state.predict}),
     }
-
-
-def data_title(scene: Scene) -> str:
-    own = scene.session.own
-    return own.name if own and scene.session.racing_own else _(RECIPES[scene.state.data].title)
 
 
 def options(titles: dict[str, str], chosen: str | None = None) -> str:

@@ -8,20 +8,12 @@ from htpy import Node
 
 from featrace.lab import link
 from featrace.lab.scene import Scene
-from featrace.lab.state import TABS
-from featrace.messages import N_, _
-from featrace.view.html import controls, settings_menu
+from featrace.lab.tabs import TABS
+from featrace.messages import _
+from featrace.view.html import controls, settings_menu, share_menu
 from featrace.view.html.race import board, commentary
 from featrace.view.html.slots import Attributes, Filler, Skeleton, Slot, Slots, flag, html
 from featrace.view.html.widgets import hint, working
-
-_TAB_TITLES = {
-    "race": N_("Race"),
-    "many": N_("Many samples"),
-    "models": N_("All models"),
-    "data": N_("Your data"),
-    "lesson": N_("Lesson"),
-}
 
 
 class Frame(NamedTuple):
@@ -35,7 +27,7 @@ def draw(scene: Scene) -> Frame:
     if state.tab == "race" and not state.sheet:
         slots |= board.slots(scene)
     if not session.embed:
-        slots |= settings_menu.slots(scene) | _lab_slots(scene)
+        slots |= settings_menu.slots(scene) | share_menu.slots(scene) | _lab_slots(scene)
     fill = Filler(slots)
     page = _embed if session.embed else _lab
     skeletons = {"app": Skeleton(state.lang, lambda: html(page(scene, fill)))}
@@ -76,7 +68,7 @@ def _lab(scene: Scene, fill: Filler) -> Node:
     def tab(name: str) -> Node:
         acts = {"role": "tab", "data_action": "show", "value": f"tab:{name}"}
         return fill.open(h.button, f"tab-{name}", aria_controls=f"panel-{name}", **acts)[
-            _(_TAB_TITLES[name])
+            _(TABS[name].title)
         ]
 
     def panel(name: str, *content: Node) -> Node:
@@ -95,9 +87,9 @@ def _lab(scene: Scene, fill: Filler) -> Node:
             h.div(".tools")[
                 h.label(".switch")[switch, _("Predict")],
                 h.button("#open-settings", popovertarget="settings")[_("Settings")],
-                settings_menu.settings(fill),
+                settings_menu.draw(fill),
                 h.button("#open-share", popovertarget="share")[_("Share")],
-                settings_menu.share(fill),
+                share_menu.draw(fill),
             ],
         ],
         h.div(".tabs", role="tablist", aria_label=_("Sections"))[map(tab, TABS)],
@@ -141,15 +133,6 @@ def _lab_slots(scene: Scene) -> Slots:
         attributes = {"aria-selected": flag(chosen), "tabindex": "0" if chosen else "-1"}
         slots[f"tab-{name}"] = Slot(None, attributes)
     # Only the panel on show is drawn, and its code is imported when it is first wanted.
-    panel = "worksheet" if state.sheet else _PANELS[state.tab]
+    panel = "worksheet" if state.sheet else f"tabs.{TABS[state.tab].module}"
     drawn: Slots = import_module(f"featrace.view.html.{panel}").slots(scene)
     return slots | drawn
-
-
-_PANELS = {
-    "race": "tabs.race",
-    "many": "tabs.many_samples",
-    "models": "tabs.all_models",
-    "data": "tabs.your_data",
-    "lesson": "tabs.lesson",
-}

@@ -1,4 +1,4 @@
-"""The Settings and Share menus of the full lab."""
+"""The Settings menu of the full lab."""
 
 import htpy as h
 from htpy import Node
@@ -21,7 +21,7 @@ _NUMBERS = {
 OFFLINE_FILE = "featrace-offline.html"
 
 
-def settings(fill: Filler) -> Node:
+def draw(fill: Filler) -> Node:
     def field(key: str, title: str, hint: str, control: Node) -> Node:
         return h.div(".field")[h.label(for_=f"set-{key}")[title], control, h.small[hint]]
 
@@ -55,35 +55,6 @@ def settings(fill: Filler) -> Node:
     ]
 
 
-def share(fill: Filler) -> Node:
-    return h.div("#share.menu", popover=True, role="group", aria_label=_("Share"))[
-        h.div(".row")[
-            fill(h.button, "copy-link", data_action="copy", value="link"),
-            fill(h.button, "copy-embed", data_action="copy", value="embed"),
-        ],
-        fill(h.p, "share-note", "hint"),
-        h.div(".row")[
-            button(_("Worksheet"), "show", "sheet:worksheet", closes="share"),
-            button(_("Answer key"), "show", "sheet:key", closes="share"),
-        ],
-        h.div(".row")[
-            button(_("Download rows (CSV)"), "download", "rows"),
-            button(_("Copy scikit-learn script"), "copy", "script"),
-        ],
-        h.p(".hint")[
-            _(
-                "The script reads the downloaded rows. To race a sample's rows again, turn off "
-                "“Shuffle rows” under Your data, or pass --no-shuffle."
-            )
-        ],
-        h.div("#copied", hidden=True)[
-            h.p("#copied-note", role="status"),
-            h.textarea("#copied-text", readonly=True, rows=3, aria_labelledby="copied-note"),
-        ],
-        h.a(".hosted", href=OFFLINE_FILE, download=True)[_("Download the offline file")],
-    ]
-
-
 def slots(scene: Scene) -> Slots:
     state, setup, own = scene.state, scene.state.setup, scene.session.racing_own
     default = RULES[state.rule].threshold
@@ -98,16 +69,12 @@ def slots(scene: Scene) -> Slots:
         "value": "" if threshold is None else f"{threshold:.10g}",
         "disabled": default is None,
     }
-    note = _("Your own table never goes into a link.") if own else ""
     return filled | {
         "set-folds": Slot(None, {"value": str(state.folds)}),
         "set-rule": Slot(None, {"value": state.rule}),
         "set-threshold": Slot(None, shown | limits),
         "set-lang": Slot(None, {"value": state.lang}),
         "settings-complaint": Slot(scene.session.complaint),
-        "copy-link": Slot(_("Copy link")),
-        "copy-embed": Slot(_("Copy embed code")),
-        "share-note": Slot(note),
     }
 
 

@@ -4,6 +4,7 @@ import htpy as h
 from htpy import Node
 
 from featrace.analysis.named_race import NamedRace
+from featrace.lab import data_sets
 from featrace.lab.scene import Scene
 from featrace.lab.session import Session
 from featrace.messages import _
@@ -52,7 +53,11 @@ def _sheet(scene: Scene, race: NamedRace, key: bool) -> Node:
             None if key else h.p(".signature")[_("Name:")],
             classes="apart",
         ),
-        h.p[controls.data_title(scene), " · ", controls.caption(scene)],
+        h.p[
+            data_sets.menu(scene.session)[data_sets.chosen(scene.session)],
+            " · ",
+            controls.caption(scene),
+        ],
         hint(
             chip_meaning(race.judge),
             _("A ticked chip is in the model."),
@@ -126,12 +131,12 @@ def _on_new_rows(scene: Scene, race: NamedRace) -> str:
     reason = _(
         "Usually a little less, because the search chose the model for its score on these rows."
     )
-    if scene.honest is None or winner not in scene.honest.scores:
+    if scene.results is None or winner not in scene.results.scores:
         return reason
     fields = {
         "method": method_name(winner),
         "reported": fixed(race.finals[winner].cv_r2),
-        "honest": fixed(scene.honest.scores[winner]),
+        "honest": fixed(scene.results.scores[winner]),
     }
     return (
         reason

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from featrace.analysis.named_race import NamedRace
+from featrace.data.simulated.samples import Sample
 from featrace.engine.rules import Rule
 from featrace.messages import N_, _, in_quotes, listing
 
@@ -15,6 +16,7 @@ _HOW = {
 _RULES = {
     "cv": N_("CV R²"),
     "aic": N_("AIC"),
+    "aicc": N_("AICc"),
     "bic": N_("BIC"),
     "cp": N_("Mallows' Cp"),
     "adjr2": N_("adjusted R²"),
@@ -43,15 +45,24 @@ def quoted(name: str) -> str:
     return str(in_quotes(name))
 
 
+def label(race: NamedRace, name: str) -> str:
+    """A simulated feature or target has a name in each language. A table's is never translated."""
+    return _(name) if isinstance(race.dataset, Sample) else name
+
+
+def labels(race: NamedRace) -> list[str]:
+    return [label(race, name) for name in race.dataset.names]
+
+
 def feature_list(race: NamedRace, features: Iterable[int]) -> str:
     """A model's features, for a table's cell."""
-    return ", ".join(race.named(features)) or "–"
+    return ", ".join(label(race, name) for name in race.named(features)) or "–"
 
 
 def move_name(race: NamedRace, features: frozenset[int], move: int | None) -> str:
     if move is None:
         return _("it stops")
-    name = race.dataset.names[move]
+    name = label(race, race.dataset.names[move])
     return _("remove {name}", name=name) if move in features else _("add {name}", name=name)
 
 

@@ -4,6 +4,7 @@ from math import floor, inf, log
 
 from featrace.engine.rules import EQUAL, Judge, Rule
 from featrace.engine.search import Look
+from featrace.messages import _
 
 MOST_DIGITS = 11
 
@@ -20,6 +21,14 @@ def signed(number: float, digits: int = 4) -> str:
 
 def plain(number: float, digits: int = 10) -> str:
     return f"{number + 0.0:.{digits}g}".replace("-", "−")
+
+
+def count(number: int) -> str:
+    """Thousands are set off by a mark that the reader's language does not use for decimals."""
+    if number < 1000:
+        return str(number)
+    thousands, units = count(number // 1000), f"{number % 1000:03}"
+    return _("{thousands},{units}", thousands=thousands, units=units)
 
 
 def percent(share: float) -> str:

@@ -10,6 +10,7 @@ from featrace.analysis.named_race import NamedRace
 from featrace.analysis.notes import cannot_start
 from featrace.engine.rules import CV
 from featrace.engine.search import METHODS, Look
+from featrace.lab import predict
 from featrace.lab.scene import Scene
 from featrace.messages import _
 from featrace.view.html.race import commentary
@@ -107,9 +108,11 @@ def slots(scene: Scene) -> Slots:
 
 def _track_slots(scene: Scene, race: NamedRace, method: str) -> Slots:
     look, step = scene.look(method), scene.state.step
-    answers = scene.session.practice.answers
-    asked = scene.asks(method) or (method, step) in answers
-    stops: Attributes = {"hidden": not asked, "aria-disabled": flag(not scene.asks(method))}
+    asked = (method in predict.waiting(scene)) or predict.call_of(scene, method) is not None
+    stops: Attributes = {
+        "hidden": not asked,
+        "aria-disabled": flag(method not in predict.waiting(scene)),
+    }
     return {
         f"{method}-status": Slot(_status(scene, race, method, look)),
         f"{method}-stops": Slot(None, stops),
@@ -122,11 +125,11 @@ def _track_slots(scene: Scene, race: NamedRace, method: str) -> Slots:
 def _status(scene: Scene, race: NamedRace, method: str, look: Look | None) -> str:
     if look is None:
         return str(cannot_start(race))
-    if scene.asks(method):
+    if method in predict.waiting(scene):
         return _("what next?")
-    move, answers = move_name(race, look.features, look.move), scene.session.practice.answers
-    if (method, scene.state.step) in answers:
-        right = answers[method, scene.state.step] == look.move
+    move = move_name(race, look.features, look.move)
+    if (called := predict.call_of(scene, method)) is not None:
+        right = predict.is_right(scene, method, scene.state.step, called)
         return _("right: {move}", move=move) if right else _("no: {move}", move=move)
     if look.move is not None:
         return _("next: {move}", move=move)
@@ -155,9 +158,9 @@ def _chip_slots(scene: Scene, race: NamedRace, method: str) -> Slots:
     look, state, names = scene.look(method), scene.state, race.dataset.names
     texts = numbers.chip_numbers(race.judge, look) if look else ["–"] * len(names)
     legal = look.legal if look else []
-    move = look.move if look and not scene.asks(method) else None
+    move = look.move if look and method not in predict.waiting(scene) else None
     truth = (scene.finished and race.truth) or frozenset()
-    answer = scene.session.practice.answers.get((method, state.step))
+    answer = predict.call_of(scene, method)
     words = _("in"), _("out"), _("not allowed"), _("next move"), _("true feature"), _("forced in")
     filled = {}
     for feature, (name, text) in enumerate(zip(names, texts, strict=True)):

@@ -127,4 +127,4 @@ def _with_unit(race: NamedRace, name: str) -> str:
         return name
     data, width, _noise = race.dataset.population
     known = (*columns(RECIPES[data], width), RECIPES[data].target)
-    return f"{name} ({_(next(column.unit for column in known if column.name == name))})"
+    return f"{name} ({_(next(column.meaning for column in known if column.name == name))})"

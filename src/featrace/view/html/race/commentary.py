@@ -7,6 +7,7 @@ from featrace.analysis.named_race import NamedRace
 from featrace.analysis.notes import P_VALUE_WARNING
 from featrace.data.simulated.recipes import RECIPES
 from featrace.data.simulated.samples import Sample
+from featrace.lab import predict
 from featrace.lab.scene import Scene
 from featrace.messages import _
 from featrace.view.html.slots import html
@@ -25,7 +26,7 @@ def panel(scene: Scene) -> Markup:
 def announcement(scene: Scene) -> str:
     """The moves just made, and the panel if it has news."""
     race, step = scene.race, scene.state.step
-    if race is None or scene.session.practice.latest:
+    if race is None or scene.session.last_call:
         return " ".join(_sentences(scene))
     said = [_("Move {n}.", n=step) if step else _("At the start.")]
     for method, looks in race.tracks.items():
@@ -34,7 +35,7 @@ def announcement(scene: Scene) -> str:
             made = move_name(race, before.features, before.move)
             figure = moves.path(race, method, step)[-1][1]
             said.append(f"{method_name(method)}: {made}, {figure}.")
-        if step == len(looks) - 1 and not scene.asks(method):
+        if step == len(looks) - 1 and method not in predict.waiting(scene):
             said.append(_("{method} has stopped.", method=method_name(method)))
     return " ".join(said + (_sentences(scene) if scene.finished else []))
 
@@ -65,24 +66,25 @@ def _watching(scene: Scene, race: NamedRace) -> list[str]:
     if step:
         return [lead, *reading]
     sample = race.dataset
-    story = _(RECIPES[sample.population.data].story) if isinstance(sample, Sample) else ""
+    story = _(RECIPES[sample.population.data].question) if isinstance(sample, Sample) else ""
     empty = _("An empty model only predicts its training mean, so it scores a little under zero.")
     return [lead, story, *reading, empty if race.rule.held_out and not race.keep else ""]
 
 
 def _predicting(scene: Scene, race: NamedRace) -> list[str]:
-    practice = scene.session.practice
-    waiting = any(scene.asks(method) for method in race.tracks)
+    latest = scene.session.last_call
+    waiting = any((method in predict.waiting(scene)) for method in race.tracks)
     onward = "" if waiting else _("Now press Next Step.")
-    look = scene.look(practice.latest) if practice.latest else None
-    if practice.latest is None or look is None:
+    look = scene.look(latest) if latest else None
+    if latest is None or look is None:
         ask = _("On each track, pick the chip that flips next, or “It stops”.")
         return [_("Your call."), onward or ask, chip_meaning(race.judge), _brackets()]
-    answer = practice.answers[practice.latest, scene.state.step]
-    reason = moves.why(race, practice.latest, look)
+    answer = predict.call_of(scene, latest)
+    answer = None if answer == -1 else answer
+    reason = moves.why(race, latest, look)
     if answer == look.move:
         return [_("Right."), reason, onward]
-    flaw = "" if answer is None else moves.why_not(race, practice.latest, look, answer)
+    flaw = "" if answer is None else moves.why_not(race, latest, look, answer)
     return [_("Not quite."), flaw, reason, onward]
 
 

@@ -18,8 +18,8 @@ from featrace.view.text.verdict import cautions
 
 def draw(scene: Scene, race: NamedRace) -> Node:
     simulated = race.truth is not None
-    assert scene.honest is not None
-    scores = _scores(race, scene.honest)
+    assert scene.results.honest is not None
+    scores = _scores(race, scene.results.honest)
     return [
         card(_("The honest score"), hint(_explanation(simulated)), scores),
         None if simulated else _takeaway(race),

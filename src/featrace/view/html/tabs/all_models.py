@@ -12,13 +12,13 @@ from featrace.analysis.best_subsets import value_of
 from featrace.analysis.named_race import NamedRace
 from featrace.analysis.notes import MISSING_SIZES
 from featrace.engine.lasso.penalty import Lasso
+from featrace.lab.all_models import AllModels
 from featrace.lab.model_map import ModelMap
 from featrace.lab.scene import Scene
 from featrace.lab.session import Session
 from featrace.lab.state import State
 from featrace.messages import InputError, _
 from featrace.view.html.chart import Axis, Plot, legend
-from featrace.view.html.race.board import has_long_names
 from featrace.view.html.slots import Slot, Slots, flag, html
 from featrace.view.html.tabs import lasso
 from featrace.view.html.widgets import (
@@ -47,11 +47,11 @@ class Entry(NamedTuple):
 
 
 def slots(scene: Scene) -> Slots:
-    race, atlas = scene.race, scene.atlas
+    race, atlas = scene.race, scene.results.atlas
     if race is None:
         return {"models": Slot(html(complaint(scene.failure) if scene.failure else None))}
     if isinstance(atlas, ModelMap):
-        charted = Slot(_charted(scene.state, race, atlas, scene.lasso))
+        charted = Slot(_charted(scene.state, race, atlas, scene.results.lasso))
         return {"models": charted, **_pointer(scene, race, atlas)}
     if atlas:
         status = complaint(atlas)
@@ -66,7 +66,7 @@ def slots(scene: Scene) -> Slots:
 def _charted(
     state: State, race: NamedRace, atlas: ModelMap, path: Lasso | InputError | None
 ) -> str:
-    scene = Scene(Session(state), race, lasso=path)
+    scene = Scene(Session(state), race, results=AllModels(path))
     mine = state.mine | atlas.keep
     own = Entry(h.b[_("You")], mine, value_of(atlas.judge, mine), state.tried)
     paths = _paths(scene, race, atlas)
@@ -187,7 +187,7 @@ def _own_track(race: NamedRace, atlas: ModelMap, own: Entry) -> Node:
             h.span(".status")[_("flip chips to beat the methods")],
             h.b(".score")[_figure(atlas, own.value)],
         ],
-        h.div(".chips", data_long=has_long_names(race))[chips],
+        h.div(".chips", data_long=max(map(len, race.dataset.names)) > 7)[chips],
     ]
 
 

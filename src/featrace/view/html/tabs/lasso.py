@@ -22,7 +22,7 @@ LABEL_GAP = 0.065  # of the chart's height
 
 
 def draw(scene: Scene, race: NamedRace) -> Node:
-    path = scene.lasso
+    path = scene.results.lasso
     if isinstance(path, InputError):
         return card(_("The lasso"), complaint(path))
     if path is None:

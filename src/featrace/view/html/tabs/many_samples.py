@@ -36,7 +36,7 @@ def slots(scene: Scene) -> Slots:
             "Your table is one sample, and no more can be drawn. Choose a simulated data set."
         )
         return {"many": Slot(html(card(_("Many samples"), h.p[sorry])))}
-    survey = scene.survey
+    survey = scene.results
     results: Node = None
     if isinstance(survey, InputError):
         results = complaint(survey)

@@ -16,8 +16,8 @@ def slots(scene: Scene) -> Slots:
     cards = {
         "chip_details": state.chip is not None,
         # These wait for the honest score, so that the last move is painted without delay.
-        "results": scene.honest is not None,
-        "work_chart": state.chart or scene.honest is not None,
+        "results": scene.results.honest is not None,
+        "work_chart": state.chart or scene.results.honest is not None,
     }
     nodes: list[Node] = []
     if scene.race:
@@ -27,7 +27,7 @@ def slots(scene: Scene) -> Slots:
             nodes.append(module.draw(scene, scene.race))
         if not scene.finished:
             nodes.append(_offer(state.chart, state.predict, state.lang))
-        elif scene.honest is None and scene.session.racing_own:
+        elif scene.results.honest is None and scene.session.racing_own:
             nodes.append(working(_("Scoring")))
     return {"below": Slot(html(nodes))}
 

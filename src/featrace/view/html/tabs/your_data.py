@@ -19,7 +19,7 @@ PREVIEW_LETTERS = 24
 
 
 def slots(scene: Scene) -> Slots:
-    upload, draft = scene.session.upload, scene.draft
+    upload, draft = scene.session.upload, scene.results
     below: Node = None
     if upload and draft is None:
         below = working(_("Reading the table"), button(_("Cancel"), "reading", "cancel:"))

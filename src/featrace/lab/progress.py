@@ -1,0 +1,40 @@
+"""What a student has answered and seen. It outlives a reload, but never goes into a link."""
+
+import json
+from collections.abc import Mapping
+from typing import NamedTuple
+
+STOP = -1  # a call that a method makes no move
+
+
+class RaceProgress(NamedTuple):
+    shown: int = 0  # how many of the race's steps have had their moves shown
+    calls: Mapping[str, int] = {}  # "method.step": the feature that was called, or STOP
+
+
+class Answer(NamedTuple):
+    text: str
+    right: bool | None = None  # None: for a teacher to mark
+    given: bool = True  # False while it is a draft
+
+
+class Progress(NamedTuple):
+    races: Mapping[str, RaceProgress] = {}  # by a checksum of the race, the latest last
+    right: int = 0  # of the calls
+    called: int = 0
+    answers: Mapping[str, Answer] = {}  # by "lesson.step"
+    name: str = ""  # the student's, for their summary
+
+
+def saved(progress: Progress) -> str:
+    return json.dumps(progress)
+
+
+def restored(text: str) -> Progress:
+    """What `saved` wrote. Anything else gives a fresh start."""
+    try:
+        races, right, called, answers, name = json.loads(text)
+        races = {key: RaceProgress(*race) for key, race in races.items()}
+        return Progress(races, right, called, {k: Answer(*a) for k, a in answers.items()}, name)
+    except (ValueError, TypeError, AttributeError):
+        return Progress()
