@@ -1,7 +1,5 @@
 """The tests that need only numpy, run in Pyodide against the bundles that the site ships."""
 
-import gzip
-import json
 import re
 import shutil
 from importlib import import_module
@@ -10,8 +8,10 @@ from pathlib import Path
 import pytest
 
 from featrace.messages import InputError
-from featrace.site.bundles import bundles, in_pyodide
+from featrace.site.bundles import python_bundles
+from featrace.site.bytecode import in_pyodide
 from featrace.site.downloads import NUMPY, PURE_WHEELS, unpacked
+from featrace.site.machine import write_files
 
 TESTS = Path(__file__).parents[1]
 NATIVE = re.compile(
@@ -28,15 +28,9 @@ PORTABLE = [
 
 
 def run_packed(work, files, without=None):
-    for name, content in bundles().items():
-        if name not in ("wasm", "scripts"):
-            index, _, rest = gzip.decompress(content).partition(b"\n")
-            start = 0
-            for path, size in json.loads(index):
-                if not (without and path.startswith(without)):
-                    (work / "shipped" / path).parent.mkdir(parents=True, exist_ok=True)
-                    (work / "shipped" / path).write_bytes(rest[start : start + size])
-                start += size
+    for bundle in python_bundles().values():
+        kept = [path for path in bundle if not (without and path.startswith(without))]
+        write_files(work / "shipped", {path: bundle[path] for path in kept})
     ignore = shutil.ignore_patterns("__pycache__", "*.so")
     for name in ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments"):
         shutil.copytree(import_module(name).__path__[0], work / "apart" / name, ignore=ignore)

@@ -53,7 +53,12 @@ def page(kind: str, bundles: Mapping[str, bytes], notices: str | None = None) ->
     """`kind` is "lab" or "embed". Given the notices, it is the single file, which holds all."""
     single_file = notices is not None
     script = _loader(kind, bundles, single_file)
-    sheets = ["board.css", "page.css", *(["lab.css"] if kind == "lab" else [])]
+    sheets = ["board.css", "page.css"]
+    if kind == "lab":
+        sheets += sorted(
+            {file.name for file in WEB.glob("*.css")} - set(sheets),
+            key=lambda name: (name != "lab.css", name),
+        )
     style = "".join((WEB / name).read_text("utf-8") for name in sheets)
     # The single file also stands in for main.html where that cannot fetch.
     frames = _first_frames([kind, "embed"] if single_file else [kind], single_file)

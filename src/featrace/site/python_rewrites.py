@@ -48,14 +48,9 @@ _REWRITTEN = {
 }
 
 
-def trim(*folders: Path) -> None:
-    """Edit the files in whichever of these folders holds each."""
-
-    def find(path: str) -> Path:
-        (file,) = (folder / path for folder in folders if (folder / path).exists())
-        return file
-
+def trim(library: Path) -> None:
     for path, source in _REPLACED.items():
-        find(path).write_text(source, "utf-8")
+        (library / path).write_text(source, "utf-8")
     for path, rewrites in _REWRITTEN.items():
-        find(path).write_text(rewritten(find(path).read_text("utf-8"), rewrites), "utf-8")
+        file = library / path
+        file.write_text(rewritten(file.read_text("utf-8"), rewrites), "utf-8")
