@@ -1,76 +1,13 @@
 """Firefox and WebKit each play a race to the finish, hosted and from a file."""
 
-import os
-import socket
-import subprocess
-import time
-from contextlib import contextmanager
-
 import pytest
 
 from tests.browser.driving import STANDINGS, as_shown, command_line
-from tools import browsers
+from tests.browser.engines import FIREFOX, WEBKIT, wait_for
 
 
-@contextmanager
-def running(*command, **options):
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL, **options) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-
-
-@contextmanager
-def firefox(folder):
-    from marionette_driver.marionette import Marionette
-
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    (folder / "user.js").write_text(
-        f'user_pref("marionette.port", {port});\nuser_pref("remote.prefs.recommended", false);\n'
-        # Its own services go to a closed local port, so that it asks no other host for anything.
-        'user_pref("network.proxy.type", 1);\nuser_pref("network.proxy.socks", "127.0.0.1");\n'
-        'user_pref("network.proxy.socks_port", 9);\nuser_pref("network.proxy.failover_direct", false);\n'
-    )
-    with running(browsers.firefox(), "--headless", "--marionette", "--profile", str(folder)):
-        driver = Marionette("127.0.0.1", port=port)
-        driver.raise_for_port(timeout=90)
-        driver.start_session()
-        yield driver.navigate, lambda code: driver.execute_script(code, sandbox=None), driver
-        driver.delete_session()
-
-
-@contextmanager
-def webkit(folder):
-    from selenium import webdriver
-    from selenium.webdriver.webkitgtk.service import Service
-
-    with running("Xvfb", "-displayfd", "1", "-nolisten", "tcp", stdout=subprocess.PIPE) as screen:
-        environment = os.environ | {"DISPLAY": f":{int(screen.stdout.readline())}"}
-        options = webdriver.WebKitGTKOptions()
-        options.binary_location = browsers.webkit()
-        options.add_argument("--automation")
-        driver = webdriver.WebKitGTK(options=options, service=Service(env=environment))
-        try:
-            yield driver.get, driver.execute_script, driver
-        finally:
-            driver.quit()
-
-
-def wait_for(run, selector):
-    deadline = time.monotonic() + 120
-    while not run(f"return !!document.querySelector('{selector}')"):
-        assert time.monotonic() < deadline, run("return document.body.innerText.slice(-500)")
-        time.sleep(0.1)
-
-
-@pytest.mark.parametrize(
-    ("start", "path"), [(firefox, browsers.firefox()), (webkit, browsers.webkit())]
-)
-def test_a_race_is_played_to_the_finish(start, path, address, built, tmp_path):
-    if path is None:
-        pytest.skip(f"{start.__name__} is not installed; .ci/run shows how to install it")
+@pytest.mark.parametrize("start", [FIREFOX, WEBKIT])
+def test_a_race_is_played_to_the_finish(start, address, built, tmp_path):
     with start(tmp_path) as (navigate, run, driver):
         for url in (address + "index.html", (built / "featrace-offline.html").as_uri()):
             navigate(url + "#data=stand-in")
