@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from featrace.analysis.fold_plans import FoldOptions, Given, InOrder, check_fold_count, plan_folds
+from featrace.analysis.fold_plans import FoldOptions, dealer_for, plan_folds
+from featrace.analysis.fold_plans.given import GivenPlan
 from featrace.analysis.named_race import Problem, Terms
 from featrace.analysis.simulation import LIMITS
 from featrace.data.dataset import Dataset
@@ -15,7 +16,7 @@ from featrace.data.simulated.samples import MAX_SEED, Population, Sample, draw
 from featrace.data.table.arrays import from_arrays
 from featrace.data.table.names import find_name
 from featrace.engine.arrays import Ints
-from featrace.engine.folds import Folds, blocks, from_splits
+from featrace.engine.folds import Folds, from_splits
 from featrace.messages import InputError
 
 _CV_FORMS = "cv must be a number of folds, a splitter, or (train, test) pairs."
@@ -65,13 +66,17 @@ def problem_from(
             dataset, plan_folds(dataset, FoldOptions(in_order=isinstance(X, Sample))), terms
         )
     if isinstance(cv, Integral):
-        check_fold_count(int(cv), len(dataset.y))
-        return Problem(dataset, InOrder(blocks(len(dataset.y), int(cv), pool_small=False)), terms)
+        return Problem(dataset, plan_folds(dataset, FoldOptions(int(cv), True, 0, False)), terms)
     given = (dataset.X, dataset.y) if y is None else (X, y)
     if isinstance(cv, str) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
         raise InputError(_CV_FORMS)
     return Problem(
-        dataset, Given(_folds(dataset, cv.split(*given) if hasattr(cv, "split") else cv)), terms
+        dataset,
+        GivenPlan(
+            dealer_for(dataset, FoldOptions()),
+            _folds(dataset, cv.split(*given) if hasattr(cv, "split") else cv),
+        ),
+        terms,
     )
 
 

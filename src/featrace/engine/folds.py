@@ -1,13 +1,15 @@
 """Which rows each fold holds out."""
 
 from collections.abc import Sequence
+from threading import local
 from typing import NamedTuple
 
 import numpy as np
 
-from featrace.engine.arrays import Ints
+from featrace.engine.arrays import Flags, Ints
 
 SMALL_FOLD = 10  # with fewer rows, one fold's R² means little
+_thread = local()
 
 
 class Folds(NamedTuple):
@@ -21,14 +23,35 @@ class Folds(NamedTuple):
         return np.sort(np.concatenate([*self.tests[:fold], *self.tests[fold + 1 :]]))
 
 
-def blocks(rows: int, count: int, *, shuffle: bool = False, pool_small: bool = True) -> Folds:
-    """The folds of scikit-learn's `KFold(count)`, shuffled as with `random_state=0`."""
-    # RandomState, unlike Generator, promises the same stream for good.
-    order = np.random.RandomState(0).permutation(rows) if shuffle else np.arange(rows)
+def blocks(
+    rows: int, count: int, *, shuffle: bool = False, seed: int = 0, pool_small: bool = True
+) -> Folds:
+    """The folds of scikit-learn's `KFold(count)`, shuffled as with `random_state=seed`."""
+    order = stream(seed).permutation(rows) if shuffle else np.arange(rows)
     size, longer = divmod(rows, count)
     edges = [fold * size + min(fold, longer) for fold in range(count + 1)]
     tests = [order[edges[fold] : edges[fold + 1]] for fold in range(count)]
     return Folds([np.sort(test) for test in tests] if shuffle else tests, None, pool_small)
+
+
+def stratified(classes: Flags, count: int, *, shuffle: bool = False, seed: int = 0) -> Ints:
+    """Each row's fold under scikit-learn's `StratifiedKFold(count)`."""
+    random, fold_of, dealt = stream(seed) if shuffle else None, np.empty(len(classes), np.intp), 0
+    for members in (classes == classes[0], classes != classes[0]):
+        size = int(np.count_nonzero(members))
+        folds = np.sort(np.arange(dealt, dealt + size) % count)
+        fold_of[members] = folds if random is None else random.permutation(folds)
+        dealt += size
+    return fold_of
+
+
+def stream(seed: int | Sequence[int]) -> "np.random.RandomState":
+    """Random numbers, until the next call. RandomState promises the same ones for good."""
+    if not hasattr(_thread, "random"):  # making one costs as much as half a small race
+        _thread.random = np.random.RandomState(0)
+    random: np.random.RandomState = _thread.random
+    random.seed(seed)
+    return random
 
 
 def from_splits(splits: Sequence[tuple[Ints, Ints]], rows: int) -> Folds:

@@ -14,7 +14,7 @@ import numpy as np
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import r2_score
-from sklearn.model_selection import KFold, cross_val_predict, cross_val_score
+from sklearn.model_selection import cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -26,7 +26,7 @@ with open({file!r}, encoding="utf-8-sig", newline="") as file:
     names, *rows = csv.reader(file)
 table = dict(zip(names, np.array(rows).T))
 y = table[names[-1]].astype(float)
-folds = {folds}
+{folds}
 {helper}
 for method, features in MODELS.items():
     columns = []

@@ -1,0 +1,43 @@
+"""Which rows share a fold: choose a plan from what the data hold and what the user asked."""
+
+from typing import NamedTuple
+
+from featrace.analysis.fold_plans.dealer import FOLDS, Dealer
+from featrace.analysis.fold_plans.plan import DealtPlan, FoldPlan
+from featrace.data.dataset import Dataset
+from featrace.engine.folds import Folds
+from featrace.messages import InputError, Message
+
+__all__ = ["FOLDS", "FoldOptions", "FoldPlan", "dealer_for", "plan_folds"]
+
+MAX_SEED = 2**32 - 1
+
+
+class FoldOptions(NamedTuple):
+    """What a user has asked of the folds."""
+
+    count: int | None = None  # type: ignore[assignment]  # hides tuple.count
+    in_order: bool = False
+    seed: int = 0
+    pool_small: bool = True
+
+
+def plan_folds(dataset: Dataset, options: FoldOptions) -> FoldPlan:
+    dealer = dealer_for(dataset, options)
+    return DealtPlan(dealer, dealer.deal(None, options.count, pool_small=options.pool_small))
+
+
+def dealer_for(dataset: Dataset, options: FoldOptions) -> Dealer:
+    if not 0 <= options.seed <= MAX_SEED:
+        raise InputError(Message("The folds' seed must be from 0 to {most}.", most=MAX_SEED))
+    related = getattr(dataset, "related", None)
+    in_time = related is not None and related.kind == "time"
+    classes = None if in_time else dataset.classes
+    return Dealer(dataset.y, classes, related, not (options.in_order or in_time), options.seed)
+
+
+def InOrder(folds: Folds) -> FoldPlan:
+    rows = sum(map(len, folds.tests))
+    return DealtPlan(
+        Dealer(folds.tests[0].repeat(rows)[:rows].astype(float), None, None, False, 0), folds
+    )

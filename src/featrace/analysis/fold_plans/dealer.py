@@ -1,0 +1,129 @@
+"""Deal rows into folds, and draw bootstrap resamples of them.
+
+What is dealt and drawn is a unit: a row, or else a group of rows, a row and its copies, or the rows
+of one time. The units are dealt as scikit-learn's `KFold` or `StratifiedKFold` would deal rows.
+"""
+
+from __future__ import annotations
+
+from math import isqrt
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from featrace.data.dataset import FEWEST_ROWS, too_few_rows
+from featrace.engine.arrays import Flags, Floats, Ints
+from featrace.engine.folds import Folds, blocks, stratified
+from featrace.messages import InputError, Message, in_quotes
+
+if TYPE_CHECKING:
+    from numpy.random import RandomState
+
+FOLDS = 5
+
+
+class Related(NamedTuple):
+    kind: str
+    column: str | None
+    codes: Ints
+
+
+class Dealer(NamedTuple):
+    y: Floats
+    classes: tuple[str, str] | None  # None: the folds need not keep their shares
+    related: Related | None
+    shuffle: bool
+    seed: int
+
+    def deal(
+        self, rows: Ints | None, count: int | None = None, *, pool_small: bool = True
+    ) -> Folds:
+        """Folds of some rows, or of all. A row that is there twice is twice in the same fold."""
+        if rows is None and self.related is None and self.classes is None:
+            count = self._checked(count, len(self.y), len(self.y))
+            return blocks(
+                len(self.y), count, shuffle=self.shuffle, seed=self.seed, pool_small=pool_small
+            )
+        rows = np.arange(len(self.y)) if rows is None else rows
+        unit_of = self._units(rows)
+        units = int(unit_of.max()) + 1
+        count = self._checked(count, len(rows), units)
+        strata = self.strata(rows, count)
+        if strata is None:
+            fold_of = np.empty(units, np.intp)
+            dealt = blocks(units, count, shuffle=self.shuffle, seed=self.seed)
+            for fold, test in enumerate(dealt.tests):
+                fold_of[test] = fold
+        else:
+            fold_of = stratified(strata, count, shuffle=self.shuffle, seed=self.seed)
+        fold_of = fold_of[unit_of]
+        in_turn = rows[fold_of.argsort(kind="stable")]
+        return Folds(np.split(in_turn, np.bincount(fold_of).cumsum()[:-1]), None, pool_small)
+
+    def strata(self, rows: Ints, count: int) -> Flags | None:
+        """Whether each unit has a row of the rarer class, if the folds are to share those out."""
+        if self.classes is None:
+            return None
+        rare, unit_of = self.rarer_class(rows), self._units(rows)
+        holds: Flags = np.bincount(unit_of, self.y[rows] == rare) > 0
+        holders = int(np.count_nonzero(holds))
+        if holders == 1:
+            raise self._too_rare(self.classes[rare])
+        # Neither kind of unit may reach every fold, as when each row is a fold of its own.
+        return holds if count <= max(holders, len(holds) - holders) else None
+
+    def rarer_class(self, rows: Ints) -> int:
+        return int(self.y[rows].mean() <= 0.5)
+
+    def draw(self, random: RandomState) -> Ints:
+        """How often each row is in a bootstrap resample. Times are drawn in stretches."""
+        unit_of = self._units(np.arange(len(self.y)))
+        units = int(unit_of.max()) + 1
+        length = isqrt(units) if self.related and self.related.kind == "time" else 1
+        # Not randint, whose stream may depend on the width of the platform's integers.
+        starts = (random.random_sample(-(-units // length)) * units).astype(np.intp)
+        # A stretch wraps round, so that the first and last times are as likely as any.
+        drawn = (starts[:, None] + np.arange(length)).ravel()[:units] % units
+        return np.bincount(drawn, minlength=units)[unit_of]
+
+    def count_units(self, rows: Ints) -> int:
+        return int(self._units(rows).max()) + 1
+
+    def _units(self, rows: Ints) -> Ints:
+        """The unit of each of these rows, numbered from 0 without gaps."""
+        codes = rows if self.related is None else self.related.codes[rows]
+        numbers: Ints = (np.bincount(codes) > 0).cumsum() - 1
+        return numbers[codes]
+
+    def _checked(self, count: int | None, rows: int, units: int) -> int:
+        if rows < FEWEST_ROWS:
+            raise too_few_rows(rows)
+        count = min(FOLDS, units) if count is None else count
+        if 2 <= count <= units:
+            return count
+        if self.related is None:
+            raise InputError(
+                Message("With {rows} rows, there can be 2 to {rows} folds.", rows=units)
+            )
+        raise InputError(
+            Message(
+                "Related rows share a fold, and there are {n} sets of them. "
+                "So there can be 2 to {n} folds.",
+                n=units,
+            )
+        )
+
+    def _too_rare(self, label: str) -> InputError:
+        if self.related is None:
+            cause = Message(
+                "Only one row has the value {value}, so no fold can both learn from it and be "
+                "tested on it. Add more such rows.",
+                value=in_quotes(label),
+            )
+        else:
+            cause = Message(
+                "The rows with the value {value} are all related and share a fold, so no fold "
+                "can both learn from them and be tested on them. Add more such rows.",
+                value=in_quotes(label),
+            )
+        return InputError(cause)
