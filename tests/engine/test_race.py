@@ -1,11 +1,13 @@
 """The engine against a slow race. These need only numpy, so they also run inside Pyodide."""
 
 from functools import cache
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from featrace.engine.race import Race
+from featrace.engine.rules import CV
 from featrace.engine.search import Look
 from featrace.messages import InputError
 from tests import slow
@@ -177,12 +179,14 @@ def test_a_search_never_returns_to_a_set_that_it_has_held():
 )
 def test_the_winner_is_decided_by_score_size_work_and_order(endings, winner, reason):
     tracks = {
-        method: (Look(frozenset(range(size)), score, None, None, None, None, work),)
+        method: (
+            Look(frozenset((method, f) for f in range(size)), score, None, None, None, None, work),
+        )
         for method, (score, size, work) in zip(
             ("forward", "backward", "stepwise"), endings, strict=True
         )
     }
-    assert Race(None, frozenset(), tracks).verdict[:2] == (winner, reason)
+    assert Race(SimpleNamespace(rule=CV), frozenset(), tracks).verdict[:2] == (winner, reason)
 
 
 @pytest.mark.parametrize("widths", [None, [2, 1, 2, 1]])

@@ -8,14 +8,17 @@ from math import log
 import numpy as np
 import pytest
 
+from featrace.analysis.best_subsets import subsets
 from featrace.engine.family import PerfectFitError
 from featrace.engine.folds import blocks
 from featrace.engine.linear.factors import reduce
 from featrace.engine.linear.family import Linear
-from featrace.engine.rules import CV, RULES, Judge
-from featrace.engine.subsets import branch_and_bound, exhaustive, search
-from featrace.engine.subsets.search import TooManyModelsError, best_subsets, feature_limit
+from featrace.engine.rules import RULES, Judge
+from featrace.engine.subsets import branch_and_bound, exhaustive, least_squares
+from featrace.engine.subsets.search import best_subsets
 from featrace.jobs import finish
+from featrace.messages import InputError
+from tests.races import table_race
 
 CRITERIA = ["aic", "bic", "cp", "adjr2"]
 
@@ -32,15 +35,15 @@ def sample(seed, rows, columns, true=3):
 
 
 def judge_of(rule, X, y, widths=None, folds=5):
-    table = finish(reduce(X, y, widths or [1] * X.shape[1], blocks(len(y), folds)))
-    return Judge(RULES[rule], Linear(table))
+    reduction = finish(reduce(X, y, widths or [1] * X.shape[1], blocks(len(y), folds)))
+    return Judge(RULES[rule], Linear(reduction))
 
 
 def all_models(features, keep=frozenset()):
-    """In the order of `Subsets.values`."""
+    """In the order of `Subsets.listed`."""
     free = [feature for feature in range(features) if feature not in keep]
     return [
-        keep | {feature for bit, feature in enumerate(free) if index >> bit & 1}
+        keep | {feature for bit, feature in enumerate(free[::-1]) if index >> bit & 1}
         for index in range(2 ** len(free))
     ]
 
@@ -98,9 +101,9 @@ def leaders(rule, models, values):
 
 def both_ways(judge, monkeypatch, keep=frozenset()):
     """The result with every model scored, and by branch and bound."""
-    monkeypatch.setattr(search, "UNPRUNED", 30)
+    monkeypatch.setattr(least_squares, "UNPRUNED", 30)
     scored = finish(best_subsets(judge, keep))
-    monkeypatch.setattr(search, "UNPRUNED", 0)
+    monkeypatch.setattr(least_squares, "UNPRUNED", 0)
     return scored, finish(best_subsets(judge, keep))
 
 
@@ -124,7 +127,7 @@ def test_every_value_is_that_of_least_squares_on_the_rows(rule, keep):
     models = all_models(6, keep)
     values = [by_lstsq(rule, X, y, columns_of(judge, model)) for model in models]
     assert found.count == len(models)
-    np.testing.assert_allclose(found.values, values, atol=1e-9)
+    np.testing.assert_allclose(found.listed, values, atol=1e-9)
     assert_same_best(found.best, list(leaders(rule, models, values)))
 
 
@@ -132,11 +135,11 @@ def test_every_value_is_that_of_least_squares_on_the_rows(rule, keep):
 def test_spread_and_ranks_describe_all_the_models(rule):
     models = all_models(7)
     found = finish(best_subsets(judge_of(rule, *sample(2, 60, 7)), rank_of=models[::9]))
-    costs = found.values * (-1 if rule == "cv" else 1)
+    costs = found.listed * (-1 if rule == "cv" else 1)
     assert list(found.ranks) == [1 + (costs < cost).sum() for cost in costs[::9]]
     for size, spread in enumerate(found.spread):
         values = sorted(
-            found.values[[len(model) == size for model in models]], reverse=rule != "cv"
+            found.listed[[len(model) == size for model in models]], reverse=rule != "cv"
         )
         quartiles = np.interp(np.linspace(0, len(values) - 1, 5), range(len(values)), values)
         np.testing.assert_allclose(spread, quartiles, atol=1e-10)
@@ -147,7 +150,7 @@ def test_a_sampled_spread_has_exact_ends_and_close_quartiles(monkeypatch):
     exact = finish(best_subsets(judge))
     monkeypatch.setattr("featrace.engine.subsets.leaders.SAMPLE", 300)
     sampled = finish(best_subsets(judge)).spread[6]
-    values = exact.values[np.bitwise_count(np.arange(4096)) == 6]
+    values = exact.listed[np.bitwise_count(np.arange(4096)) == 6]
     assert [sampled[0], sampled[4]] == [values.min(), values.max()]
     assert [(values < cut).mean() for cut in sampled[1:4]] == pytest.approx(
         [0.25, 0.5, 0.75], abs=0.05
@@ -169,7 +172,7 @@ def test_dependent_columns_and_absent_levels_score_as_a_single_fit_does(rule, ke
     models = all_models(8, keep)
     values = [by_model(judge, model) for model in models]
     scored, pruned = both_ways(judge, monkeypatch, keep)
-    np.testing.assert_allclose(scored.values, values, atol=1e-9, equal_nan=False)
+    np.testing.assert_allclose(scored.listed, values, atol=1e-9, equal_nan=False)
     assert_same_best(scored.best, list(leaders(rule, models, values)))
     assert_same_best(pruned.best, scored.best)
 
@@ -179,7 +182,7 @@ def test_models_too_wide_for_the_rows_have_no_value(rule):
     judge = judge_of(rule, *sample(6, 8, 10), [1, 1, 3, 1, 1, 2, 1], folds=4)
     found = finish(best_subsets(judge))
     values = [by_model(judge, model) for model in all_models(7)]
-    np.testing.assert_allclose(found.values, values, rtol=1e-9, atol=1e-12, equal_nan=True)
+    np.testing.assert_allclose(found.listed, values, rtol=1e-9, atol=1e-12, equal_nan=True)
     assert [best.size for best in found.best] == [0, 1, 2, 3, 4, 5]
     assert np.isfinite(found.spread).all()
 
@@ -187,7 +190,7 @@ def test_models_too_wide_for_the_rows_have_no_value(rule):
 def test_there_is_no_best_when_the_kept_features_cannot_be_fitted():
     found = finish(best_subsets(judge_of("cv", *sample(7, 6, 8), folds=3), frozenset(range(6))))
     assert found.best == ()
-    assert np.isnan(found.values).all()
+    assert np.isnan(found.listed).all()
 
 
 def test_keeping_every_feature_leaves_one_model():
@@ -202,7 +205,7 @@ def test_keeping_every_feature_leaves_one_model():
 def test_branch_and_bound_finds_what_scoring_every_model_does(rule, true, monkeypatch):
     scored, pruned = both_ways(judge_of(rule, *sample(true, 90, 14, true)), monkeypatch)
     assert_same_best(pruned.best, scored.best)
-    assert (pruned.values, pruned.spread, pruned.ranks) == (None, None, None)
+    assert (pruned.listed, pruned.spread, pruned.ranks) == (None, None, None)
 
 
 def test_small_batches_change_nothing(monkeypatch):
@@ -211,7 +214,7 @@ def test_small_batches_change_nothing(monkeypatch):
     monkeypatch.setattr(exhaustive, "BATCH_CELLS", 100)
     monkeypatch.setattr(branch_and_bound, "BATCH_CELLS", 100)
     scored, pruned = both_ways(judge, monkeypatch)
-    np.testing.assert_allclose(scored.values, expected.values, atol=1e-10)
+    np.testing.assert_allclose(scored.listed, expected.listed, atol=1e-10)
     assert_same_best(pruned.best, expected.best)
 
 
@@ -271,13 +274,24 @@ def test_a_perfect_fit_has_no_aic_and_its_ties_go_left():
 
 @pytest.mark.parametrize("rule", ["cv", "aic"])
 def test_too_many_features_are_refused_before_any_work(rule):
-    limit = feature_limit(RULES[rule])
-    judge = judge_of(rule, *sample(13, 60, limit + 2))
-    with pytest.raises(TooManyModelsError) as refusal:
-        next(best_subsets(judge, frozenset({0})))
-    assert (refusal.value.features, refusal.value.limit) == (limit + 1, limit)
-    assert next(best_subsets(judge, frozenset({0, 1}))) < 1
-    assert limit >= (20 if RULES[rule] is CV else 30)
+    limit = {"cv": 24, "aic": 30}[rule]
+    race = table_race(*sample(13, 60, limit + 2), rule=rule)
+    with pytest.raises(InputError, match=f"With {limit + 1} features .* up to {limit} features"):
+        next(subsets(race.dataset, race.judge, frozenset({0})))
+    assert next(subsets(race.dataset, race.judge, frozenset({0, 1}))) < 1
+
+
+@pytest.mark.parametrize("rule", ["cv", "aicc"])
+@pytest.mark.parametrize("rows", [12, 60])
+@pytest.mark.parametrize("kept", [0, 2, 6, 7, 8])
+def test_any_family_scores_every_model_by_its_flips(rule, rows, kept, monkeypatch):
+    judge, keep = judge_of(rule, *awkward(5, rows)), frozenset(range(kept))
+    expected = finish(best_subsets(judge, keep))
+    monkeypatch.delattr(Linear, "score_subsets")
+    found = finish(best_subsets(judge, keep))
+    np.testing.assert_allclose(found.listed, expected.listed, atol=1e-8)
+    np.testing.assert_allclose(found.spread, expected.spread, atol=1e-8)
+    assert_same_best(found.best, expected.best)
 
 
 @pytest.mark.parametrize(("rule", "rows"), [("cv", 60), ("cv", 10), ("bic", 60)])

@@ -53,7 +53,7 @@ def test_values_are_those_of_cross_val_score():
         cross_val_score(LinearRegression(), X[:, sorted(model)], y, cv=5).mean()
         for model in all_models(4)[1:]
     ]
-    np.testing.assert_allclose(found.values[1:], expected, atol=1e-10)
+    np.testing.assert_allclose(found.listed[1:], expected, atol=1e-10)
 
 
 @quick
@@ -68,7 +68,7 @@ def test_each_model_scores_as_it_does_alone(seed, rows, kinds, rule, keep):
     judge = judge_of(rule, *mixed_table(seed, rows, kinds))
     expected = [by_model(judge, model) for model in all_models(len(kinds) + 1, keep)]
     found = finish(best_subsets(judge, keep))
-    np.testing.assert_allclose(found.values, expected, rtol=1e-7, atol=1e-9)
+    np.testing.assert_allclose(found.listed, expected, rtol=1e-7, atol=1e-9)
 
 
 @quick

@@ -2,17 +2,11 @@
 
 from collections.abc import Sequence
 
-from featrace.analysis.named_race import undefined_rule
+from featrace.analysis.named_race import refusals
 from featrace.data.dataset import Dataset
-from featrace.engine.family import PerfectFitError
-from featrace.engine.rules import CV, RULES, Judge, TooFewRowsError
-from featrace.engine.subsets.search import (
-    Best,
-    Subsets,
-    TooManyModelsError,
-    best_subsets,
-    feature_limit,
-)
+from featrace.engine.family import PerfectFitError, family_named
+from featrace.engine.rules import CV, RULES, Judge, Rule, TooFewRowsError
+from featrace.engine.subsets.search import Best, Subsets, best_subsets
 from featrace.jobs import Job
 from featrace.messages import InputError, Message
 
@@ -26,12 +20,9 @@ def subsets(
     dataset: Dataset, judge: Judge, keep: frozenset[int], rank_of: Sequence[frozenset[int]] = ()
 ) -> Job[Subsets]:
     """The best model of each size, or an InputError that says why there is none."""
-    try:
+    check_subset_limit(dataset, judge.rule, len(keep))
+    with refusals(dataset, judge.family):
         return (yield from best_subsets(judge, keep, rank_of))
-    except (PerfectFitError, TooFewRowsError) as error:
-        raise undefined_rule(error, dataset, judge.family) from None
-    except TooManyModelsError as error:
-        raise too_many_models(error.features, judge.rule.name) from None
 
 
 def best_of_all(judge: Judge, found: Subsets) -> Best:
@@ -39,7 +30,23 @@ def best_of_all(judge: Judge, found: Subsets) -> Best:
     return max(found.best, key=lambda best: round(sign * best.value, 10))  # of equals, the smallest
 
 
+def subset_limit(dataset: Dataset, rule: Rule) -> int:
+    """The most features that best subset takes, without the kept ones."""
+    return family_named(dataset.family).subset_limit(held_out=rule.held_out)
+
+
+def check_subset_limit(dataset: Dataset, rule: Rule, kept: int) -> None:
+    """Refuse too many features, before any row is touched."""
+    free, limit = len(dataset.names) - kept, subset_limit(dataset, rule)
+    if free > limit:
+        raise _too_many_models(free, limit)
+
+
 def too_many_models(features: int, rule: str) -> InputError:
+    return _too_many_models(features, 24 if RULES[rule].held_out else 30)
+
+
+def _too_many_models(features: int, limit: int) -> InputError:
     count = 2**features
     return InputError(
         Message(
@@ -47,7 +54,7 @@ def too_many_models(features: int, rule: str) -> InputError:
             "Under this rule, best subset takes up to {limit} features.",
             features=features,
             models=f"{count:,}" if features <= 50 else f"{float(count):.1e}",
-            limit=feature_limit(RULES[rule]),
+            limit=limit,
         )
     )
 

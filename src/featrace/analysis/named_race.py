@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from numbers import Integral
 from typing import NamedTuple
 
 from featrace.analysis.fold_plans import FoldPlan
@@ -11,8 +13,8 @@ from featrace.engine.arrays import Floats
 from featrace.engine.family import Coefficients, Family, PerfectFitError, family_named
 from featrace.engine.folds import Folds
 from featrace.engine.race import Race, Tracks, run_methods
-from featrace.engine.rules import RULES, Judge, TooFewRowsError
-from featrace.engine.search import METHODS, Method
+from featrace.engine.rules import RULES, Detail, Judge, Rule, TooFewRowsError
+from featrace.engine.search import METHODS, Bounds, Method
 from featrace.jobs import Job, finish, portion
 from featrace.messages import InputError, Message
 
@@ -25,6 +27,7 @@ class Terms(NamedTuple):
     rule: str = "cv"
     threshold: float | None = None  # None: the rule's default
     keep: tuple[str, ...] = ()  # features forced into every model
+    size: int | None = None  # with the kept ones; None: each method stops by the rule
 
 
 class Problem(NamedTuple):
@@ -67,35 +70,53 @@ class NamedRace(Race):
         return 1 - len(losses) * losses
 
 
-def run_race(problem: Problem, methods: Iterable[Method] = METHODS.values()) -> Job[NamedRace]:
-    """Run the race, or raise an InputError that says why it cannot be run."""
-    judge, keep = yield from portion(make_judge(problem), 0, 0.3)
-    try:
-        tracks = yield from portion(run_methods(judge, keep, methods), 0.3, 1)
-    except (PerfectFitError, TooFewRowsError) as error:
-        raise undefined_rule(error, problem.dataset, judge.family) from None
+def run_race(
+    problem: Problem, methods: Iterable[Method] = METHODS.values(), detail: Detail = "all"
+) -> Job[NamedRace]:
+    """Run the race, or raise an InputError that says why it cannot be run.
+
+    Where no one will see the chips, less `detail` gives the same moves sooner.
+    """
+    judge, keep = yield from portion(make_judge(problem, detail), 0, 0.3)
+    with refusals(problem.dataset, judge.family):
+        racing = run_methods(judge, Bounds(keep, problem.terms.size), methods)
+        tracks = yield from portion(racing, 0.3, 1)
     return NamedRace(problem, judge, keep, tracks)
 
 
-def make_judge(problem: Problem) -> Job[tuple[Judge, frozenset[int]]]:
+def make_judge(problem: Problem, detail: Detail = "all") -> Job[tuple[Judge, frozenset[int]]]:
     """Check the terms against the data, and prepare the rows: the judge, and the kept features."""
     dataset, plan, terms = problem
     check_threshold(terms.rule, terms.threshold)
     keep = frozenset(map(dataset.names.index, terms.keep))
+    kind, rule = family_named(dataset.family), RULES[terms.rule]
+    _check_rule(rule, dataset)
+    _check_size(terms.size, len(keep), len(dataset.names))
     _check_target(dataset)
     _check_folds(dataset, plan.folds)
-    try:
-        family = yield from family_named(dataset.family).prepare(
+    with refusals(dataset):
+        family = yield from kind.prepare(
             dataset.X, dataset.y, dataset.widths, plan.folds, dataset.precedence
         )
-    except OverflowError:
-        raise InputError(
-            Message("The table has numbers too large to add up. Use smaller units.")
-        ) from None
-    judge = Judge(RULES[terms.rule], family, terms.threshold)
-    if not judge.can_fit(keep):
-        raise InputError(Message("There are too few rows to fit the features that are forced in."))
+    judge = Judge(rule, family, terms.threshold, detail)
+    _check_rows(judge, keep, terms.size)
     return judge, keep
+
+
+def rules_for(dataset: Dataset) -> list[str]:
+    """The rules that have a meaning for this kind of target."""
+    has_variance = family_named(dataset.family).has_error_variance
+    return [name for name, rule in RULES.items() if has_variance or not rule.needs_error_variance]
+
+
+def check_lasso(dataset: Dataset) -> None:
+    if not family_named(dataset.family).has_lasso:
+        raise InputError(
+            Message(
+                'The lasso here is for numeric targets, and "{name}" is a yes-or-no target.',
+                name=dataset.target,
+            )
+        )
 
 
 def check_threshold(rule: str, threshold: float | None) -> None:
@@ -116,22 +137,79 @@ def check_threshold(rule: str, threshold: float | None) -> None:
     raise InputError(Message("The threshold for p-values must be between 0 and 1."))
 
 
-def undefined_rule(error: ArithmeticError, dataset: Dataset, family: Family) -> InputError:
-    if isinstance(error, PerfectFitError):
-        names = dict.fromkeys(dataset.owners[column] for column in family.giveaways())
-        return InputError(
+@contextmanager
+def refusals(dataset: Dataset, family: Family | None = None) -> Iterator[None]:
+    """Put into words whatever the engine refuses, as an InputError."""
+    try:
+        yield
+    except OverflowError:
+        raise InputError(
+            Message("The table has numbers too large to add up. Use smaller units.")
+        ) from None
+    except PerfectFitError:
+        owners, columns = dataset.owners, family.giveaways() if family else []
+        names = dict.fromkeys(owners[column] for column in columns)
+        raise InputError(
             Message(
                 "This rule is undefined here, because some features{names} fit the target "
                 "perfectly. Use CV R², or leave out the column that gives the target away.",
                 names=f" ({', '.join(names)})" if names else "",
             )
+        ) from None
+    except TooFewRowsError:
+        raise InputError(
+            Message(
+                "This rule is undefined here, because there are too few rows to fit every feature. "
+                "Use another rule, or fewer features."
+            )
+        ) from None
+
+
+def _check_rule(rule: Rule, dataset: Dataset) -> None:
+    if rule.needs_error_variance and rule.name not in (usable := rules_for(dataset)):
+        raise InputError(
+            Message(
+                "The rule {rule} needs an error variance, and a model of a yes-or-no target has "
+                "none. Choose from {all}.",
+                rule=rule.name,
+                all=", ".join(usable),
+            )
         )
-    return InputError(
-        Message(
-            "This rule is undefined here, because there are too few rows to fit every feature. "
-            "Use another rule, or fewer features."
+
+
+def _check_size(size: object, kept: int, features: int) -> None:
+    if size is None:
+        return
+    if isinstance(size, bool) or not isinstance(size, Integral) or not 0 <= int(size) <= features:
+        raise InputError(
+            Message(
+                "The size must be a whole number of features from {least} to {most}, not {size}.",
+                least=kept,
+                most=features,
+                size=repr(size) if isinstance(size, str) else size,
+            )
         )
-    )
+    if int(size) < kept:
+        raise InputError(
+            Message(
+                "The size counts the features that are forced in, so it must be at least {least}.",
+                least=kept,
+            )
+        )
+
+
+def _check_rows(judge: Judge, keep: frozenset[int], size: int | None) -> None:
+    if judge.capacity < 0:
+        raise InputError(Message("There are too few rows for this rule. Use another, or add rows."))
+    if not judge.can_fit(keep):
+        raise InputError(Message("There are too few rows to fit the features that are forced in."))
+    if size is None:
+        return
+    narrowest = sorted(judge.features - keep, key=judge.widths.__getitem__)
+    if not judge.can_fit(keep.union(narrowest[: size - len(keep)])):
+        raise InputError(
+            Message("There are too few rows to fit {n} features. Ask for a smaller size.", n=size)
+        )
 
 
 def _check_folds(dataset: Dataset, folds: Folds) -> None:

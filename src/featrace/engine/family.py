@@ -9,14 +9,25 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from importlib import import_module
-from typing import ClassVar, NamedTuple, Protocol, Self
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, Self
+
+import numpy as np
 
 from featrace.engine.arrays import Floats
 from featrace.engine.folds import Folds
 from featrace.jobs import Job
 
+if TYPE_CHECKING:
+    from featrace.engine.lasso.penalty import Lasso
+    from featrace.engine.linear.factors import Reduction
+    from featrace.engine.linear.leftovers import Leftovers
+    from featrace.engine.subsets.tally import Tally
+
 # Each is imported on first use, so that the page's start pays only for the one that it races.
-FAMILIES = {"linear": "featrace.engine.linear.family"}
+FAMILIES = {
+    "linear": "featrace.engine.linear.family",
+    "logistic": "featrace.engine.logistic.family",
+}
 
 
 class PerfectFitError(ArithmeticError):
@@ -30,6 +41,13 @@ class Score(NamedTuple):
     @property
     def loss(self) -> float:
         return float(self.fold_losses.sum())
+
+
+def standard_error(fold_losses: Floats) -> Floats:
+    """Of a score, from how it varies across the folds, which are the first axis."""
+    folds = len(fold_losses)
+    error: Floats = np.std(fold_losses, axis=0, ddof=min(1, folds - 1)) * folds**0.5
+    return error
 
 
 class Flips(NamedTuple):
@@ -54,13 +72,10 @@ class Model(Protocol):
     def flip(self, feature: int) -> Model:
         """The model with a feature added if it was out, or removed if it was in."""
 
-    def undetermined(self) -> frozenset[int]:
-        """The features that are out, and that there are too few rows to fit as well."""
-
     def score(self) -> Job[Score]: ...
 
     def score_flips(self, wanted: Collection[int] | None = None) -> Job[Flips]:
-        """A flip that is undetermined, or not wanted, may be given as changing nothing."""
+        """A flip that is not wanted may be given as changing nothing. None wants them all."""
 
 
 class Family(ABC):
@@ -68,10 +83,12 @@ class Family(ABC):
 
     name: ClassVar[str]
     has_error_variance: ClassVar[bool]  # it is one more parameter, and some rules rest on it
+    has_lasso: ClassVar[bool] = False
 
     rows: int
     spans: Sequence[range]  # the columns of each feature
     pooled: bool  # some fold is too small for a score of its own, so the predictions are pooled
+    reduction: Reduction  # least squares on the same rows, for how the columns are related
 
     @classmethod
     @abstractmethod
@@ -128,6 +145,41 @@ class Family(ABC):
     def can_fit(self, features: Iterable[int], *, held_out: bool) -> bool:
         width = sum(len(self.spans[feature]) for feature in features)
         return width <= self.capacity(held_out=held_out)
+
+    def correlations(self, column: int) -> Floats:
+        """With each column and, last, with the target."""
+        factor = self.reduction.whole.train[0]
+        correlations: Floats = factor[:, column] @ factor
+        return correlations
+
+    def leftovers(self, column: int, others: frozenset[int], X: Floats, y: Floats) -> Leftovers:
+        """Of a column and the target in these rows, what a line on other features leaves."""
+        from featrace.engine.linear.leftovers import leftovers
+
+        return leftovers(self.reduction, column, self.reduction.whole.columns(others), X, y)
+
+    def dependence_tolerance(self, features: frozenset[int]) -> float | None:
+        """If precedence decides some fold's fit, the rounding error of a standardised column."""
+        return None
+
+    @classmethod
+    def subset_limit(cls, *, held_out: bool) -> int:
+        """The most free features that `score_subsets` takes."""
+        return 12
+
+    def score_subsets(self, tally: Tally) -> Job[None]:
+        """Give the tally every model. A family that has a faster way replaces this one."""
+        from featrace.engine.subsets.by_flips import score_by_flips
+
+        return score_by_flips(tally)
+
+    def lasso(self, keep: frozenset[int]) -> Job[Lasso]:
+        """Only where `has_lasso`. The features in `keep` are not penalised."""
+        raise NotImplementedError
+
+    def held_out_loss(self, fold: int, coefficients: Coefficients) -> float:
+        """Only where `has_lasso`: a fold's share of the loss, for a model fitted elsewhere."""
+        raise NotImplementedError
 
 
 def family_named(name: str) -> type[Family]:

@@ -1,8 +1,8 @@
-"""Where a method stands: its model, and the rule's judgement of every flip from there."""
+"""Where a method stands: its model, and the rule's judgement of the flips from there."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Collection
 
 import numpy as np
 
@@ -11,31 +11,52 @@ from featrace.engine.rules import Judge, Judgement
 from featrace.jobs import Job
 
 
-class Position(NamedTuple):
-    """Whatever rule drives the moves, a model has a CV R², so both fits are kept."""
+class Position:
+    """A set of features. It is fitted only when a figure is needed that the judge has not seen."""
 
-    model: Model
-    cv_model: Model
-
-    @classmethod
-    def at(cls, judge: Judge, features: frozenset[int]) -> Position:
-        model = judge.model(features)
-        held_out = model if judge.rule.held_out else judge.family.model(features, held_out=True)
-        return cls(model, held_out)
+    def __init__(self, judge: Judge, features: frozenset[int]) -> None:
+        self.judge, self.features = judge, features
+        self.undetermined = judge.undetermined(features)
+        # By `held_out`: whatever rule drives the moves, a model also has a CV R².
+        self._fits: dict[bool, Model] = {}
+        self._fits_before: dict[bool, Model] = {}
+        self._move = -1
 
     def flip(self, feature: int) -> Position:
-        model, same = self.model.flip(feature), self.cv_model is self.model
-        return Position(model, model if same else self.cv_model.flip(feature))
+        there = Position(self.judge, self.features ^ {feature})
+        there._fits_before, there._move = self._fits, feature
+        return there
 
-    def weigh(self, judge: Judge) -> Job[tuple[Judgement, float]]:
-        """The judgement of every flip, and the CV R² as the model stands."""
-        features = self.model.features
-        if features not in judge.judged:  # Forward and Stepwise often go the same way
-            losses, ranks = yield from self.model.score_flips()
-            for feature in self.model.undetermined():  # these count as changing nothing
+    def weigh(self, legal: Collection[int]) -> Job[Judgement]:
+        """Judge the legal flips and, at full detail, the barred ones too."""
+        judge, features = self.judge, self.features
+        wanted = judge.features if judge.detail == "all" else frozenset(legal)
+        scored, judgement = judge.judgements.get(features, (frozenset(), None))
+        if judgement is None or not wanted <= scored:
+            model = self._model(judge.rule.held_out)
+            losses, ranks = yield from model.score_flips(wanted - self.undetermined)
+            for feature in self.undetermined:  # these count as changing nothing
                 losses[feature], ranks[feature] = losses[-1], ranks[-1]
-            inside = np.array([feature in features for feature in range(len(ranks) - 1)])
-            same = self.cv_model is self.model
-            loss = float(losses[-1]) if same else (yield from self.cv_model.score()).loss
-            judge.judged[features] = judge.weigh(losses, ranks, inside), 1 - loss
-        return judge.judged[features]
+            inside = np.zeros(len(ranks) - 1, dtype=bool)
+            inside.put(list(features), True)
+            judgement = judge.weigh(losses, ranks, inside)
+            judge.judgements[features] = wanted, judgement
+            if judge.rule.held_out:
+                judge.cv_scores[features] = 1 - float(losses[-1])
+        return judgement
+
+    def cv_r2(self, *, last: bool) -> Job[float]:
+        """NaN where the judge's detail does not call for it."""
+        detail, known = self.judge.detail, self.judge.cv_scores
+        if detail != "all" and (not last or (detail == "moves" and self.judge.rule.names_winner)):
+            return np.nan
+        if self.features not in known:
+            known[self.features] = 1 - (yield from self._model(held_out=True).score()).loss
+        return known[self.features]
+
+    def _model(self, held_out: bool) -> Model:
+        if held_out in self._fits_before:
+            self._fits[held_out] = self._fits_before.pop(held_out).flip(self._move)
+        elif held_out not in self._fits:
+            self._fits[held_out] = self.judge.family.model(self.features, held_out=held_out)
+        return self._fits[held_out]

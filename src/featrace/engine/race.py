@@ -5,16 +5,16 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from featrace.engine.rules import EQUAL, Judge
-from featrace.engine.search import METHODS, Look, Method, search
+from featrace.engine.search import METHODS, Bounds, Look, Method, search
 from featrace.jobs import Job, portion
 
-TIE_BAND = 0.005  # of CV R², whatever rule or threshold drives the moves
+TIE_BAND = 0.005  # of CV R², whatever the threshold
 
 
 class Verdict(NamedTuple):
     winner: str
     decided_by: Literal["score", "features", "work", "order"]
-    tied: tuple[str, ...]  # the methods within the band of the highest CV R²
+    tied: tuple[str, ...]  # the methods that tie for the best score
     smallest: tuple[str, ...]  # of those, the ones with the fewest features
 
 
@@ -46,10 +46,8 @@ class Race:
 
     @cached_property
     def verdict(self) -> Verdict:
-        """The highest score; in a tie the fewest features, then the least work, then the first."""
-        finals = self.finals
-        best = max(look.cv_r2 for look in finals.values())
-        tied = tuple(name for name in finals if finals[name].cv_r2 >= best - TIE_BAND - EQUAL)
+        """The best score; in a tie the fewest features, then the least work, then the first."""
+        finals, tied = self.finals, self._tied()
         fewest = min(len(finals[name].features) for name in tied)
         smallest = tuple(name for name in tied if len(finals[name].features) == fewest)
         least = min(finals[name].models_scored for name in smallest)
@@ -60,15 +58,27 @@ class Race:
             return Verdict(smallest[0], "features", tied, smallest)
         return Verdict(cheapest[0], "work" if len(cheapest) == 1 else "order", tied, smallest)
 
+    def deciding_score(self, method: str) -> float:
+        """The figure that names the winner: the rule's own if it has one, or else CV R²."""
+        look = self.tracks[method][-1]
+        return float(look.judgement.values[-1]) if self.judge.rule.names_winner else look.cv_r2
 
-def run_methods(
-    judge: Judge, keep: frozenset[int] = frozenset(), methods: Iterable[Method] = METHODS.values()
-) -> Job[Tracks]:
-    """Run each method to its stop. `keep` holds the features forced into every model."""
-    methods = list(methods)
-    tracks = {}
-    for done, method in enumerate(methods):
-        searching = search(method, judge, keep)
-        looks = yield from portion(searching, done / len(methods), (done + 1) / len(methods))
-        tracks[method.name] = tuple(looks)
+    def _tied(self) -> tuple[str, ...]:
+        rule, finals = self.judge.rule, self.finals
+        sign = -1 if rule.names_winner and not rule.higher_is_better else 1
+        # One model has one score, whatever rounding error two paths to it have gathered.
+        merits = {look.features: sign * self.deciding_score(name) for name, look in finals.items()}
+        best = max(merits.values())
+        band = EQUAL * max(1, abs(best)) if rule.names_winner else TIE_BAND + EQUAL
+        return tuple(name for name, look in finals.items() if merits[look.features] >= best - band)
+
+
+def run_methods(judge: Judge, bounds: Bounds, methods: Iterable[Method]) -> Job[Tracks]:
+    """Run each method to its stop."""
+    tracks: dict[str, tuple[Look, ...]] = {method.name: () for method in methods}
+    # Stepwise goes first, since Forward can often use all of its looks.
+    for done, name in enumerate(reversed(tracks)):
+        searching = search(METHODS[name], judge, bounds)
+        looks = yield from portion(searching, done / len(tracks), (done + 1) / len(tracks))
+        tracks[name] = tuple(looks)
     return tracks

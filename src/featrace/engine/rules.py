@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cached_property
 from math import log
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,10 @@ from featrace.engine.family import Family, Model
 from featrace.jobs import finish
 
 EQUAL = 1e-10  # margins that differ by less are equal
+
+# How much a search scores. "all": every flip, and every model's CV R². "ends": the legal flips, and
+# the CV R² of its last model. "moves": only what decides its moves and the race's winner.
+Detail = Literal["all", "ends", "moves"]
 
 
 class TooFewRowsError(ArithmeticError):
@@ -47,6 +51,12 @@ class Rule(NamedTuple):
     threshold: Threshold | None = None
     removes_first: bool = False
     needs_error_variance: bool = False
+    spare_rows: int = 0  # it needs this many more rows than a model has parameters
+
+    @property
+    def names_winner(self) -> bool:
+        """Whether the best figure wins the race. Otherwise CV R² decides, with its tie band."""
+        return self.ranks_models and not self.held_out
 
     @property
     def charges_for_a_place(self) -> bool:
@@ -65,19 +75,36 @@ def _named(name: str) -> Rule:
 class Judge:
     """A rule and its threshold, applied to one family of models on one table."""
 
-    def __init__(self, rule: Rule, family: Family, threshold: float | None = None) -> None:
-        self.rule, self.family, self.rows = rule, family, family.rows
+    def __init__(
+        self, rule: Rule, family: Family, threshold: float | None = None, detail: Detail = "all"
+    ) -> None:
+        self.rule, self.family, self.rows, self.detail = rule, family, family.rows, detail
         usual = rule.threshold.default if rule.threshold else 0.0
         self.threshold = usual if threshold is None else threshold
-        self.features = frozenset(range(len(family.spans)))
-        # By the model that was looked from: the judgement there, and its CV R².
-        self.judged: dict[frozenset[int], tuple[Judgement, float]] = {}
+        self.widths = [len(span) for span in family.spans]
+        self.features = frozenset(range(len(self.widths)))
+        most = self.rows - rule.spare_rows - 1 - family.has_error_variance
+        self.capacity = min(family.capacity(held_out=rule.held_out), most)  # in columns
+        self._fits_all = sum(self.widths) <= self.capacity
+        # Forward and Stepwise often go the same way. A judgement comes with the flips it scored.
+        self.judgements: dict[frozenset[int], tuple[frozenset[int], Judgement]] = {}
+        self.cv_scores: dict[frozenset[int], float] = {}
 
     def model(self, features: frozenset[int]) -> Model:
         return self.family.model(features, held_out=self.rule.held_out)
 
     def can_fit(self, features: frozenset[int]) -> bool:
-        return self.family.can_fit(features, held_out=self.rule.held_out)
+        return self._fits_all or self._room(features) >= 0
+
+    def undetermined(self, features: frozenset[int]) -> frozenset[int]:
+        """The features that are out, and that there are too few rows to fit as well."""
+        if self._fits_all:
+            return frozenset()
+        room = self._room(features)
+        return frozenset(out for out in self.features - features if self.widths[out] > room)
+
+    def _room(self, features: frozenset[int]) -> int:
+        return self.capacity - sum(self.widths[feature] for feature in features)
 
     def values(self, losses: Floats, ranks: Floats) -> Floats:
         """The rule's figure for models with these losses and counts of independent columns."""
@@ -108,6 +135,11 @@ def _r2(judge: Judge, losses: Floats, ranks: Floats) -> Floats:
 
 def _aic(judge: Judge, losses: Floats, ranks: Floats) -> Floats:
     return judge.family.deviance(losses) + 2 * (ranks + 1)
+
+
+def _aicc(judge: Judge, losses: Floats, ranks: Floats) -> Floats:
+    k = ranks + 1 + judge.family.has_error_variance
+    return _aic(judge, losses, ranks) + 2 * k * (k + 1) / (judge.rows - k - 1)
 
 
 def _bic(judge: Judge, losses: Floats, ranks: Floats) -> Floats:
@@ -163,6 +195,7 @@ RULES = {
             threshold=Threshold(0.005, ends_allowed=True),
         ),
         Rule("aic", _aic, _improves),
+        Rule("aicc", _aicc, _improves, spare_rows=2),
         Rule("bic", _bic, _improves),
         Rule("cp", _cp, _improves, needs_error_variance=True),
         Rule("adjr2", _adjusted_r2, _improves, higher_is_better=True, needs_error_variance=True),

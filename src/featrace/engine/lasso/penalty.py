@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from featrace.engine.arrays import Floats
+from featrace.engine.family import Coefficients, standard_error
 from featrace.engine.lasso.path import Path, lasso_path
 from featrace.engine.linear.factors import Reduction
 from featrace.jobs import Job, portion
@@ -23,17 +24,42 @@ class Event(NamedTuple):
     alpha: float
 
 
+class Choice(NamedTuple):
+    """The lasso at one alpha."""
+
+    alpha: float
+    features: frozenset[int]  # with the kept ones
+    fitted: Coefficients  # in the table's own units
+    fold_losses: Floats  # (fold,): each fold's share, as in a Score
+
+    @property
+    def cv_r2(self) -> float:
+        return 1 - float(self.fold_losses.sum())
+
+
 @dataclass(frozen=True, eq=False)
 class Lasso:
     alphas: Floats  # (knot,), falling to 0, in the target's units
     coefficients: Floats  # (knot, column), on standardised columns
     events: tuple[Event, ...]
     entry_order: tuple[int, ...]  # features, without the kept ones and those that never enter
-    alpha: float  # the best from 0 to the first knot; it may lie between knots
-    features: frozenset[int]  # in at that alpha, with the kept ones
-    chosen: Floats  # (column,): the coefficients at that alpha
-    cv_r2: float
+    best: Choice  # from 0 to the first knot; it may lie between knots
+    one_se: Choice  # the highest alpha that scores within a standard error of the best
     curve: Floats  # (knot,): CV R²
+    curve_errors: Floats  # (knot,): its standard error across the folds
+    chosen: Floats
+
+    @property
+    def alpha(self) -> float:
+        return self.best.alpha
+
+    @property
+    def features(self) -> frozenset[int]:
+        return self.best.features
+
+    @property
+    def cv_r2(self) -> float:
+        return self.best.cv_r2
 
 
 class _HeldOut(NamedTuple):
@@ -53,37 +79,62 @@ class _HeldOut(NamedTuple):
         return loss
 
 
-def lasso(table: Reduction, keep: frozenset[int] = frozenset()) -> Job[Lasso]:
+def lasso(reduction: Reduction, keep: frozenset[int] = frozenset()) -> Job[Lasso]:
     """The exact path on all rows, and its best point. The features in `keep` are not penalised."""
-    cv = table.cv
+    cv = reduction.cv
     kept = [column for feature in sorted(keep) for column in cv.spans[feature]]
     share = 0.9 / (len(cv.train) + 1)
-    path = yield from portion(lasso_path(table.whole.train[0], cv.grain, kept), 0, share)
+    path = yield from portion(lasso_path(reduction.whole.train[0], cv.grain, kept), 0, share)
     folds = []
-    for fold, rows in enumerate(table.training_rows):
+    for fold, rows in enumerate(reduction.training_rows):
         job = lasso_path(cv.train[fold], cv.grain, kept)
         fitted = yield from portion(job, (fold + 1) * share, (fold + 2) * share)
         folds.append(_held_out(fitted, rows, cv.test[fold] * cv.weights[fold] ** 0.5))
-    alphas = path.penalties / table.rows**0.5
+    alphas = path.penalties / reduction.rows**0.5
     alpha = yield from portion(_best_alpha(folds, alphas[0]), (len(folds) + 1) * share, 1)
-    scores = 1 - np.sum([fold.loss(np.append(alphas, alpha)) for fold in folds], axis=0)
+    unit, owners = float(reduction.scales[-1]), cv.owners
 
-    unit = float(table.scales[-1])
-    coefficients = path.coefficients * (unit / table.rows**0.5)
-    chosen = np.array([np.interp(alpha, alphas[::-1], column[::-1]) for column in coefficients.T])
-    events = _events(path, alphas * unit)
-    owners = [feature for feature, span in enumerate(cv.spans) for _ in span]
+    def scaled_at(alpha: float) -> Floats:
+        rising = path.coefficients[::-1].T
+        return np.array([np.interp(alpha, alphas[::-1], column) for column in rising])
+
+    def choice(alpha: float) -> Choice:
+        scaled = scaled_at(alpha)
+        features = keep | {owners[column] for column in np.flatnonzero(scaled)}
+        fitted = Coefficients(*reduction.in_own_units(scaled))
+        return Choice(alpha * unit, features, fitted, _losses(folds, np.array([alpha]))[:, 0])
+
+    best = choice(alpha)
+    allowed = float(best.fold_losses.sum() + standard_error(best.fold_losses))
+    events, losses = _events(path, alphas * unit), _losses(folds, alphas)
     return Lasso(
         alphas * unit,
-        coefficients,
+        path.coefficients * (unit / reduction.rows**0.5),
         events,
         entry_order=tuple(dict.fromkeys(owners[event.column] for event in events)),
-        alpha=alpha * unit,
-        features=keep | {owners[column] for column in np.flatnonzero(chosen)},
-        chosen=chosen,
-        cv_r2=float(scores[-1]),
-        curve=scores[:-1],
+        best=best,
+        one_se=choice(_highest_alpha_within(allowed, folds, alpha, alphas[0])),
+        curve=1 - losses.sum(axis=0),
+        curve_errors=standard_error(losses),
+        chosen=scaled_at(alpha) * (unit / reduction.rows**0.5),
     )
+
+
+def _losses(folds: Sequence[_HeldOut], alphas: Floats) -> Floats:
+    """(fold, alpha)."""
+    return np.array([fold.loss(alphas) for fold in folds])
+
+
+def _highest_alpha_within(
+    allowed: float, folds: Sequence[_HeldOut], best: float, highest: float
+) -> float:
+    """From the last knot of any fold whose loss is allowed, close in on where it ceases to be."""
+    knots = np.concatenate([[best, highest], *(fold.alphas for fold in folds)])
+    alphas = np.sort(knots[(best <= knots) & (knots <= highest)])
+    for _ in range(6):
+        last = np.flatnonzero(_losses(folds, alphas).sum(axis=0) <= allowed).max(initial=0)
+        alphas = np.linspace(alphas[last], alphas[min(last + 1, len(alphas) - 1)], 128)
+    return float(alphas[0])
 
 
 def _held_out(path: Path, rows: float, test: Floats) -> _HeldOut:

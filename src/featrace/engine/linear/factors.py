@@ -85,7 +85,7 @@ class Reduction:
         if not np.isfinite(lengths).all():
             raise OverflowError
         self.scales: Floats = np.where(lengths > 0, lengths, 1.0)
-        self._centred = centred
+        self._centred, self._tests, self._shift = centred, tests, shift
 
         train = trains[:, 1:, 1:] / self.scales
         training_means = trains[:, :1, 1:] / trains[:, :1, :1]
@@ -120,6 +120,11 @@ class Reduction:
         means = self.means if fold is None else self._training_means[fold]
         slopes = scaled * self.scales[-1] / self.scales[:-1]
         return float(means[-1] - slopes @ means[:-1]), slopes
+
+    def held_out_loss(self, fold: int, intercept: float, slopes: Floats) -> float:
+        miss = np.append(slopes, -1.0)
+        errors = self._tests[fold] @ np.append(intercept + miss @ self._shift, miss)
+        return float(self.cv.weights[fold] * np.square(errors / self.scales[-1]).sum())
 
 
 def reduce(

@@ -1,9 +1,11 @@
 """Least squares, as a family."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from math import log
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -16,10 +18,14 @@ from featrace.engine.linear.model import LinearModel
 from featrace.engine.linear.relations import Relations, relations
 from featrace.jobs import Job, at_once
 
+if TYPE_CHECKING:
+    from featrace.engine.lasso.penalty import Lasso
+    from featrace.engine.subsets.tally import Tally
+
 
 class Linear(Family):
     name = "linear"
-    has_error_variance = True
+    has_error_variance = has_lasso = True
 
     def __init__(self, reduction: Reduction) -> None:
         self.reduction = reduction
@@ -75,17 +81,41 @@ class Linear(Family):
         return X @ coefficients.slopes + coefficients.intercept
 
     def score_of(self, coefficients: Coefficients) -> float:
-        rows = self.reduction
+        reduction = self.reduction
         miss = np.append(coefficients.slopes, -1.0)  # a row times this is its error, less a bias
-        scatter = rows.whole.test[0] @ (miss * rows.scales)
-        bias = coefficients.intercept + miss @ rows.means
-        return float(1 - (scatter @ scatter + self.rows * bias**2) / rows.scales[-1] ** 2)
+        scatter = reduction.whole.test[0] @ (miss * reduction.scales / reduction.scales[-1])
+        bias = (coefficients.intercept + miss @ reduction.means) / reduction.scales[-1]
+        return float(1 - scatter @ scatter - self.rows * bias**2)
+
+    def held_out_loss(self, fold: int, coefficients: Coefficients) -> float:
+        return self.reduction.held_out_loss(fold, *coefficients)
 
     def dependencies(self) -> list[list[int]]:
         return self._relations.dependencies
 
     def giveaways(self) -> list[int]:
         return self._relations.giveaways
+
+    def dependence_tolerance(self, features: frozenset[int]) -> float | None:
+        if not self.model(features, held_out=True).dependence.has_choice:
+            return None
+        return float(self.reduction.cv.grain[:-1].max() * self.rows**0.5)
+
+    @classmethod
+    def subset_limit(cls, *, held_out: bool) -> int:
+        """Held-out error has no bound to prune by. Past 30, a key would not fit 32 bits."""
+        return 24 if held_out else 30
+
+    def score_subsets(self, tally: Tally) -> Job[None]:
+        from featrace.engine.subsets.least_squares import score_subsets
+
+        factors = self.factors(held_out=tally.judge.rule.held_out)
+        return score_subsets(factors._replace(capacity=tally.judge.capacity), tally)
+
+    def lasso(self, keep: frozenset[int]) -> Job[Lasso]:
+        from featrace.engine.lasso.penalty import lasso
+
+        return lasso(self.reduction, keep)
 
     @cached_property
     def _relations(self) -> Relations:

@@ -15,8 +15,8 @@ class Relations(NamedTuple):
     giveaways: list[int]  # columns that together fit the target perfectly
 
 
-def relations(table: Reduction) -> Relations:
-    whole, everything = table.whole, range(len(table.whole.spans))
+def relations(reduction: Reduction) -> Relations:
+    whole, everything = reduction.whole, range(len(reduction.whole.spans))
     if not whole.can_fit(everything):  # so wide that anything is a combination of the rest
         alone = np.abs(whole.train[0, :, -1] @ whole.train[0, :, :-1])
         return Relations([], np.flatnonzero(alone > 1 - NEARLY_PERFECT).tolist())

@@ -1,8 +1,7 @@
 """What is remembered of the models as they are scored, in memory that does not grow with them.
 
-A model is known by its key, which has a bit for each free feature. The leftmost feature has the
-highest bit, so of two equal models the one with the greater key wins. A model's cost is the rule's
-figure, with its sign turned where need be so that lower is better.
+A model is known by its key, and of two equal models the one with the greater key wins. A model's
+cost is the rule's figure, with its sign turned where need be so that lower is better.
 """
 
 from collections.abc import Sequence
