@@ -1,0 +1,1 @@
+"""Logistic regression: Newton's method for any model, and a shortcut for a model's flips."""

@@ -1,0 +1,108 @@
+"""The rows as every fit reads them, and the part that each row plays in each fold."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from featrace.engine.arrays import Flags, Floats, Ints
+from featrace.engine.linear.factors import Factors, Reduction, triangle
+from featrace.engine.linear.first_sweep import start
+from featrace.engine.linear.sweep import FAINT
+from featrace.engine.logistic.likelihood import deviances, null_deviance
+from featrace.jobs import Job
+
+BLOCK_CELLS = 50_000  # a block of this size is worked on inside the processor's cache
+
+
+def blocks(count: int, cells_each: int, most: int = BLOCK_CELLS) -> Iterator[slice]:
+    """Cut `count` things into even runs of about `most` cells."""
+    runs = -(-count * cells_each // most) or 1
+    step = -(-count // runs) or 1
+    return (slice(first, first + step) for first in range(0, count, step))
+
+
+def signed_terms(X: Floats, y: Floats, rows: Ints, reduction: Reduction) -> Job[Floats]:
+    """(term, row): the intercept and the scaled columns, negated in the rows without the event.
+
+    So coefficients times these are the rows' margins.
+    """
+    terms = np.empty((X.shape[1] + 1, len(rows)))
+    terms[0] = 2 * y[rows] - 1
+    for block in blocks(len(rows), len(terms)):
+        scaled = (X[rows[block]] - reduction.means[:-1]) / reduction.scales[:-1]
+        np.multiply(scaled.T, terms[0, block], out=terms[1:, block])
+        yield block.start / len(rows)
+    return terms
+
+
+class Design:
+    """The folds of a cross-validation, or one fold that trains and tests on every row.
+
+    All folds share one copy of the rows. Term 0 is the intercept, and term c + 1 is column c.
+    """
+
+    def __init__(
+        self, terms: Floats, factors: Factors, trains: Floats, tests: Sequence[Ints], pooled: bool
+    ) -> None:
+        self.terms = terms  # (term, row)
+        self.factors = factors  # of least squares, which knows the dependent columns
+        self.trains = trains  # (fold, row): how many times the fold trains on the row
+        self.tests = tests
+        counts = [(int(np.count_nonzero(terms[0, rows] > 0)), len(rows)) for rows in tests]
+        if pooled:
+            null = [null_deviance(*map(sum, zip(*counts, strict=True)))] * len(tests)
+        else:
+            null = [len(tests) * null_deviance(*count) for count in counts]
+        # (fold,): a fold's share of the loss is its deviance over this.
+        self.null_deviances = np.array([deviance or 1.0 for deviance in null])
+
+    def terms_of(self, features: frozenset[int]) -> list[int]:
+        spans = self.factors.spans
+        return [0, *(column + 1 for feature in sorted(features) for column in spans[feature])]
+
+    def working(self, features: frozenset[int]) -> Flags:
+        """(fold, term): those that add rank there, chosen as least squares chooses them."""
+        factors = self.factors
+        working = np.zeros((len(self.trains), len(self.terms)), dtype=bool)
+        working[:, self.terms_of(features)] = True
+        if not self._independent:
+            sweep = start(factors.train, factors.test, factors.grain, factors.columns(features))
+            working[:, 1:] = sweep.active[:, :-1]
+        return working
+
+    @cached_property
+    def _independent(self) -> bool:
+        """Whether in every fold each column is far from those before it, as in most tables."""
+        distances = np.square(self.factors.train.diagonal(0, 1, 2)[:, : len(self.terms) - 1])
+        return bool(distances.min() >= FAINT > self.factors.grain[:-1].max() ** 2)
+
+    @cached_property
+    def triangles(self) -> Floats:
+        """(fold, row, term): a few rows with the inner products of the fold's training rows."""
+        sums = (self.trains * self.terms[0]) @ self.terms.T
+        centred = self.factors.train
+        triangles = np.zeros((len(centred), centred.shape[1] + 1, len(self.terms)))
+        triangles[:, 0], triangles[:, 1:, 1:] = sums / np.sqrt(sums[:, :1]), centred[..., :-1]
+        return triangles
+
+    def whitening(self, folds: Ints, terms: Ints, working: Flags) -> Floats:
+        """(fit, axis, term): combinations of each fit's terms, orthonormal on its training rows.
+
+        On those axes, ill-conditioned columns cost no digits. An idle term's axis is all zeros.
+        """
+        columns = self.triangles[folds[:, None], :, terms] * working[..., None]
+        fillers = np.eye(terms.shape[1]) * ~working[..., None]
+        factor = triangle(np.concatenate([columns, fillers], axis=2).mT)
+        axes: Floats = np.linalg.inv(factor).mT * working[..., None] * working[:, None]
+        return axes
+
+    def fold_losses(self, coefficients: Floats) -> Job[Floats]:
+        """(fold, model), for coefficients of shape (fold, model, term)."""
+        losses = np.zeros(coefficients.shape[:2])
+        for fold, rows in enumerate(self.tests):
+            for block in blocks(len(rows), max(coefficients.shape[1:])):
+                margins = coefficients[fold] @ self.terms[:, rows[block]]
+                losses[fold] += deviances(margins).sum(axis=1)
+                yield fold / len(self.tests)
+        return losses / self.null_deviances[:, None]

@@ -1,0 +1,120 @@
+"""Logistic regression, as a family."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from featrace.engine.arrays import Floats, Ints
+from featrace.engine.family import Coefficients, Family
+from featrace.engine.folds import Folds
+from featrace.engine.linear.factors import Reduction, reduce
+from featrace.engine.linear.relations import relations
+from featrace.engine.logistic.chi_square import log_p
+from featrace.engine.logistic.design import Design, signed_terms
+from featrace.engine.logistic.likelihood import doubts
+from featrace.engine.logistic.model import LogisticModel
+from featrace.engine.logistic.uncertainty import standard_errors
+from featrace.jobs import Job, finish, portion
+
+
+class Logistic(Family):
+    name = "logistic"
+    has_error_variance = False
+
+    def __init__(self, reduction: Reduction, terms: Floats, folds: Folds) -> None:
+        self.reduction, self._terms, self._folds = reduction, terms, folds
+        self.rows, self.spans, self.pooled = reduction.rows, reduction.cv.spans, reduction.pooled
+        self._means, self._scales = reduction.means[:-1], reduction.scales[:-1]
+
+    @classmethod
+    def prepare(
+        cls, X: Floats, y: Floats, widths: Sequence[int], folds: Folds, precedence: Sequence[int]
+    ) -> Job[Self]:
+        reduction = yield from portion(reduce(X, y, widths, folds, precedence), 0, 0.8)
+        rows = np.arange(len(y))
+        if folds.trains is None:  # a row is then taken as often as the folds hold it, side by side
+            rows, edges = np.concatenate(folds.tests), np.cumsum([*map(len, folds.tests)])
+            folds = Folds(np.split(np.arange(len(rows)), edges[:-1]))
+        terms = yield from portion(signed_terms(X, y, rows, reduction), 0.8, 1)
+        return cls(reduction, terms, folds)
+
+    def design(self, *, held_out: bool) -> Design:
+        return self._cv if held_out else self._whole
+
+    @cached_property
+    def _cv(self) -> Design:
+        folds = self._folds
+        trains = np.empty((len(folds.tests), self.rows))
+        for fold, counts in enumerate(trains):
+            counts[:] = np.bincount(folds.training_rows(fold), minlength=self.rows)
+        return Design(self._terms, self.reduction.cv, trains, folds.tests, self.pooled)
+
+    @cached_property
+    def _whole(self) -> Design:
+        every: list[Ints] = [np.arange(self.rows)]
+        return Design(self._terms, self.reduction.whole, np.ones((1, self.rows)), every, False)
+
+    def model(self, features: Iterable[int], *, held_out: bool) -> LogisticModel:
+        return LogisticModel(self.design(held_out=held_out), frozenset(features))
+
+    def capacity(self, *, held_out: bool) -> int:
+        return self.design(held_out=held_out).factors.capacity
+
+    def deviance(self, losses: Floats) -> Floats:
+        """-2 ln(likelihood)."""
+        deviance: Floats = losses * self._whole.null_deviances[0]
+        return deviance
+
+    def log_p(self, smaller_loss: float, larger_loss: float, tested: float, rank: float) -> float:
+        """The likelihood-ratio test."""
+        null = float(self._whole.null_deviances[0])
+        return log_p((smaller_loss - larger_loss) * null, round(tested))
+
+    def coefficients(self, features: frozenset[int]) -> Job[Coefficients]:
+        """On the scale of the log-odds, so that exp of a slope is an odds ratio."""
+        fitted = yield from self.model(features, held_out=False).coefficients()
+        return self._in_own_units(fitted[0])
+
+    def standard_errors(self, features: frozenset[int]) -> Job[Coefficients]:
+        """NaN also where separation would drive a coefficient to infinity."""
+        fitted = yield from self.model(features, held_out=False).coefficients()
+        working = self._whole.working(features)[0]
+        combinations = np.eye(len(working))
+        combinations[0, 1:] = -self._means / self._scales
+        estimating = standard_errors(self._whole, working, fitted[0], combinations)
+        errors = np.where(working, (yield from portion(estimating, 1, 1)), np.nan)
+        return Coefficients(float(errors[0]), errors[1:] / self._scales)
+
+    def fold_coefficients(self, features: frozenset[int]) -> Job[list[Coefficients]]:
+        fitted = yield from self.model(features, held_out=True).coefficients()
+        return [self._in_own_units(scaled) for scaled in fitted]
+
+    @staticmethod
+    def predict(coefficients: Coefficients, X: Floats) -> Floats:
+        """The probability of the event."""
+        return doubts(-(X @ coefficients.slopes + coefficients.intercept))
+
+    def score_of(self, coefficients: Coefficients) -> float:
+        intercept = coefficients.intercept + coefficients.slopes @ self._means
+        scaled = np.append(intercept, coefficients.slopes * self._scales)
+        return 1 - float(finish(self._whole.fold_losses(scaled[None, None]))[0, 0])
+
+    def dependencies(self) -> list[list[int]]:
+        return relations(self.reduction).dependencies
+
+    def giveaways(self) -> list[int]:
+        events = self._terms[0] > 0
+        if events.all() or not events.any():
+            return []
+        ones, zeros = self._terms[1:, events], -self._terms[1:, ~events]
+        apart = (ones.min(axis=1) > zeros.max(axis=1)) | (ones.max(axis=1) < zeros.min(axis=1))
+        return np.flatnonzero(apart).tolist()
+
+    def _in_own_units(self, scaled: Floats) -> Coefficients:
+        slopes = scaled[1:] / self._scales
+        return Coefficients(float(scaled[0] - slopes @ self._means), slopes)
+
+
+FAMILY = Logistic

@@ -1,0 +1,124 @@
+"""Newton's method, for many fits at once. It copes with any model, from any start."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from featrace.engine.arrays import Flags, Floats, Ints
+from featrace.engine.logistic.design import Design, blocks
+from featrace.engine.logistic.likelihood import RESTRAINT, costs, curvatures, doubts
+from featrace.jobs import Job, portion
+
+BATCH_CELLS = 250_000  # fits × terms × rows
+MOST_STEPS = 200  # an ordinary fit takes 5, and one that separates the classes about 30
+# Lengths of a step, as the root of the sum of the squared changes in the training rows' margins:
+SAFE = 0.5  # the cost is so near to a parabola that the whole step is sure to lower it
+ROUGH = 1e-2  # under this, a step that is not far shorter than the last is rounding error
+DONE = 1e-5  # after this step, about its square is left
+
+
+def fit(design: Design, working: Sequence[Flags], near: Floats | None = None) -> Job[Floats]:
+    """The coefficients (fold, model, term) of models, given the terms that work in each fold.
+
+    `near` (fold, term) is the fit of a similar model. It saves steps, and changes no result.
+    """
+    flags = np.stack(working, axis=1).reshape(-1, len(design.terms))  # (fit, term)
+    folds = np.arange(len(flags)) // len(working)
+    width = int(flags.sum(axis=1).max())
+    terms = np.argsort(~flags, axis=1, kind="stable")[:, :width]  # idle ones fill up the narrower
+    works = np.take_along_axis(flags, terms, axis=1)
+    found = np.empty(terms.shape)
+    for batch in blocks(len(flags), width * design.terms.shape[1], BATCH_CELLS):
+        fitting = _fit_batch(design, folds[batch], terms[batch], works[batch], near)
+        done = batch.start / len(flags)
+        found[batch] = yield from portion(fitting, done, done)
+    coefficients = np.zeros(flags.shape)
+    np.put_along_axis(coefficients, terms, found, axis=1)
+    return coefficients.reshape(len(design.trains), len(working), -1)
+
+
+def _fit_batch(
+    design: Design, folds: Ints, terms: Ints, works: Flags, near: Floats | None
+) -> Job[Floats]:
+    axes, counts = design.whitening(folds, terms, works), design.trains[folds]
+    rows = yield from whitened_rows(design, axes, terms)
+    found = np.zeros(terms.shape)  # on the whitened axes
+    fits = np.arange(len(folds))  # those that are still moving
+    margins, last = np.zeros(counts.shape), np.full(len(folds), np.inf)
+    guide = margins if near is None else near[folds] @ design.terms
+    for _ in range(MOST_STEPS):
+        steps = yield from _newton_steps(rows, counts, margins, guide)
+        changes, lengths = (steps[:, None] @ rows)[:, 0], np.sqrt(np.vecdot(steps, steps))
+        long = lengths > SAFE
+        if long.any():
+            shares = _line_search(counts[long], margins[long], changes[long])[:, None]
+            steps[long] *= shares
+            changes[long] *= shares
+        found[fits] += steps
+        moving = (lengths > DONE) & ((lengths > ROUGH) | (lengths < last / 2))
+        margins, last = margins + changes, lengths
+        if not moving.any():
+            break
+        if not moving.all():
+            fits, rows, counts, margins, last = (
+                part[moving] for part in (fits, rows, counts, margins, last)
+            )
+        guide = margins
+    coefficients: Floats = (found[:, None] @ axes)[:, 0]
+    return coefficients
+
+
+def whitened_rows(design: Design, axes: Floats, terms: Ints) -> Job[Floats]:
+    """(fit, axis, row)"""
+    rows = np.empty((*terms.shape, design.terms.shape[1]))
+    for block in blocks(rows.shape[2], terms.size, BATCH_CELLS):
+        np.matmul(axes, design.terms[terms, block], out=rows[..., block])
+        yield 0.0
+    return rows
+
+
+def hessians(rows: Floats, weights: Floats) -> Job[Floats]:
+    """(fit, axis, axis). An idle axis gets a 1, so that the matrix can be inverted."""
+    fits, width, count = rows.shape
+    total = np.zeros((fits, width, width))
+    for block in blocks(count, fits * width, BATCH_CELLS):
+        total += (rows[..., block] * weights[:, None, block]) @ rows[..., block].mT
+        yield 0.0
+    diagonals = total.reshape(fits, -1)[:, :: width + 1]
+    diagonals[diagonals == 0] = 1
+    return total
+
+
+def _newton_steps(rows: Floats, counts: Floats, margins: Floats, guide: Floats) -> Job[Floats]:
+    """From the margins to the lowest point of the parabola that touches the cost at the guide."""
+    doubt = doubts(guide)
+    curvature = curvatures(doubt)
+    pulls = counts * (doubt - RESTRAINT * guide + curvature * (guide - margins))
+    hessian = yield from hessians(rows, counts * curvature)
+    steps: Floats = np.linalg.solve(hessian, rows @ pulls[..., None])[..., 0]
+    return steps
+
+
+def _line_search(counts: Floats, margins: Floats, changes: Floats) -> Floats:
+    """How much of each step to take: it is doubled while that pays, or halved until it does."""
+
+    def row_costs(at: Floats) -> Floats:
+        return costs(at) + RESTRAINT / 2 * np.square(at)
+
+    def rises(fits: Ints, shares: Floats) -> Floats:
+        after = row_costs(margins[fits] + shares[:, None] * changes[fits])
+        rise: Floats = np.vecdot(counts[fits], after - before[fits])
+        return rise
+
+    before, fits, shares = row_costs(margins), np.arange(len(counts)), np.ones(len(counts))
+    best = rises(fits, shares)
+    factors = np.where(best < 0, 2.0, 0.5)
+    for _ in range(40):
+        tried = shares[fits] * factors[fits]
+        rise = rises(fits, tried)
+        better = (rise < best[fits]) | (best[fits] > 0)
+        fits = fits[better]
+        if not len(fits):
+            break
+        shares[fits], best[fits] = tried[better], rise[better]
+    return shares
