@@ -1,15 +1,19 @@
 """A user's table, from bytes to numeric features.
 
-`delimited` or `workbook` gives rows of text, `layout` finds the table among them, `kinds` judges
-each column, and `design` turns the user's choices into a Dataset.
+`delimited` or `workbook` gives rows of text, `layout` finds the table among them, `column_kinds`
+says what each column is, and `preparation` turns the user's choices into a Dataset.
 """
 
+from featrace.data.table.choices import Choices
 from featrace.data.table.columns import Column, Table
-from featrace.data.table.design import Choices, prepare, suggest_target
 from featrace.data.table.limits import NATIVE_LIMITS, PAGE_LIMITS, Limits, check_size
-from featrace.data.table.marks import AmbiguousNumbers
 from featrace.data.table.names import find_name
+from featrace.data.table.preparation import prepare, prepare_dataset
+from featrace.data.table.questions import Question, TwoReadings, Way
 from featrace.data.table.reader import read_table
+from featrace.data.table.target import suggest_target
+
+AmbiguousNumbers = TwoReadings
 
 __all__ = [
     "NATIVE_LIMITS",
@@ -18,10 +22,14 @@ __all__ = [
     "Choices",
     "Column",
     "Limits",
+    "Question",
     "Table",
+    "TwoReadings",
+    "Way",
     "check_size",
     "find_name",
     "prepare",
+    "prepare_dataset",
     "read_table",
     "suggest_target",
 ]

@@ -2,116 +2,87 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from featrace.data.dataset import Dataset
-from featrace.data.table.design import Choices, assemble, check_rows
-from featrace.data.table.frames import frame_columns, judge_series, refuse_infinity
-from featrace.data.table.limits import (
-    NATIVE_LIMITS,
-    check_cells,
-    check_columns,
-    check_features,
+from featrace.data.dataset import Dataset, too_few_rows
+from featrace.data.table.choices import Choices, check_one_relation, checked
+from featrace.data.table.column_kinds import classify
+from featrace.data.table.columns import RawColumn, Table
+from featrace.data.table.copied_rows import copied_rows
+from featrace.data.table.frames import (
+    NUMERIC,
+    as_array,
+    as_matrix,
+    frame_columns,
+    frame_labels,
+    raw_column,
 )
-from featrace.data.table.names import unique_names
-from featrace.messages import InputError, _
+from featrace.data.table.limits import NATIVE_LIMITS, check_cells, check_columns, check_features
+from featrace.data.table.missing_codes import may_hold_code, missing_codes
+from featrace.data.table.names import find_name, unique_names
+from featrace.data.table.preparation import prepare_dataset
+from featrace.data.table.reader import read_columns
+from featrace.data.table.related_rows import named_groups, named_times
+from featrace.data.table.target import with_classes
+from featrace.engine.arrays import Floats
+from featrace.jobs import finish
+from featrace.messages import InputError, Message
 
-_NUMERIC = "fiub"  # dtype kinds
-
-
-def from_arrays(X: Any, y: Any, names: Iterable[object] | None = None) -> Dataset:
-    """A numeric array is used as it is. Anything else is judged by column, as a file is."""
-    target, y = _target(y)
-    if hasattr(X, "columns"):
-        titles, series = frame_columns(X)
-        rows = len(X)
-    else:
-        titles, X = None, _matrix(X)
-        series, rows = X.T, len(X)
-    names = _names(titles if names is None else names, len(series))
-    if rows != len(y):
-        raise InputError(
-            _(
-                "X has {rows} rows, but y has {count}. Give both the same rows.",
-                rows=rows,
-                count=len(y),
-            )
-        )
-    check_rows(rows, {}, fewest=1)
-    check_columns(len(series), NATIVE_LIMITS)
-    check_cells(rows * len(series), NATIVE_LIMITS)
-    if isinstance(X, np.ndarray) and X.dtype.kind in _NUMERIC:
-        check_features(len(names), NATIVE_LIMITS)
-        return _as_it_is(X.astype(np.float64, copy=False), _numbers(y, target), names, target)
-    columns = [judge_series(name, values) for name, values in zip(names, series, strict=True)]
-    return assemble(
-        columns, judge_series(target, _numbers(y, target)), Choices(target), NATIVE_LIMITS
-    )
+_NO_CHOICES = Choices()
 
 
-def _array(values: Any, argument: str) -> NDArray[Any]:
-    if type(values) is np.ndarray:
-        array = values
-    elif hasattr(values, "toarray"):
-        raise InputError(_("{name} is sparse. Make it dense with {name}.toarray().", name=argument))
-    elif isinstance(values, np.ndarray) and hasattr(values, "mask"):
-        array = np.where(values.mask, np.nan, np.asarray(values))
-    else:
-        try:
-            array = np.asarray(values)
-        except ValueError:
-            raise InputError(
-                _("The rows of {name} differ in length. Make them all as long.", name=argument)
-            ) from None
-    if array.dtype.kind in "cV":
-        raise InputError(
-            _(
-                "{name} has the type {kind}. Use real numbers, text or a data frame.",
-                name=argument,
-                kind=array.dtype,
-            )
-        )
-    return array
+def from_arrays(
+    X: Any,
+    y: Any,
+    names: Iterable[object] | None = None,
+    choices: Choices = _NO_CHOICES,
+    *,
+    groups: Any = None,
+    time: Any = None,
+) -> Dataset:
+    """Read columns as a file's are. `groups` and `time` hold a value for each row."""
+    X = X if hasattr(X, "columns") else as_matrix(X)
+    names = column_names(X, names)
+    target, y = _vector(y, "y", len(X))
+    if target in names:
+        target = unique_names([*names, target])[-1]
+    if len(X) == 0:
+        raise too_few_rows(0)
+    check_columns(len(names), NATIVE_LIMITS)
+    check_cells(len(X) * len(names), NATIVE_LIMITS)
+    if groups is None and time is None:
+        return _dataset(X, y, names, target, choices)
+    named = (groups, time, choices.group, choices.time)
+    check_one_relation(*(given is not None for given in named), choices.shuffle)
+    argument, given, relate = ("groups", groups, named_groups)
+    if groups is None:
+        argument, given, relate = ("time", time, named_times)
+    name, values = _vector(given, argument, len(X))
+    column = finish(classify(raw_column(name, values), as_is=True))
+    dataset = _dataset(X, y, names, target, choices._replace(shuffle=True))
+    kept = slice(None) if dataset.kept_rows is None else dataset.kept_rows
+    return replace(dataset, related=finish(relate(column, kept)))
 
 
-def _matrix(X: Any) -> NDArray[Any]:
-    matrix = _array(X, "X")
-    if matrix.ndim == 1:
-        return matrix[:, None]
-    if matrix.ndim != 2 or matrix.shape[1] == 0:
-        raise InputError(
-            _(
-                "X has the shape {shape}. Give it a row for each case and a column for each "
-                "feature.",
-                shape=matrix.shape,
-            )
-        )
-    return matrix
-
-
-def _target(y: Any) -> tuple[str, NDArray[Any]]:
-    values = _array(y, "y")
-    name = getattr(y, "name", None)
-    if values.ndim == 2 and values.shape[1] == 1:
-        values, name = values[:, 0], next(iter(getattr(y, "columns", ())), None)
-    if values.ndim != 1:
-        raise InputError(
-            _("y has the shape {shape}. Give it one number for each row.", shape=values.shape)
-        )
-    return name if isinstance(name, str) and name else "y", values
-
-
-def _names(names: Iterable[object] | None, count: int) -> tuple[str, ...]:
+def column_names(X: Any, names: Iterable[object] | None = None) -> tuple[str, ...]:
+    """A different name for each column of a frame or a matrix."""
+    labels = frame_labels(X) if hasattr(X, "columns") else None
+    count = X.shape[1] if labels is None else len(labels)
     if names is None:
-        return _default_names(count)
+        if labels is None or all(
+            type(label) is int and label == n for n, label in enumerate(labels)
+        ):
+            return _default_names(count)
+        names = labels
     titles = [names] if isinstance(names, str) else [str(name) for name in names]
     if len(titles) != count:
         raise InputError(
-            _(
+            Message(
                 "X has {count} columns, but there are {names} names. Give one for each column.",
                 count=count,
                 names=len(titles),
@@ -120,38 +91,98 @@ def _names(names: Iterable[object] | None, count: int) -> tuple[str, ...]:
     return unique_names(titles)
 
 
+def name_of(column: object, X: Any, names: Iterable[object] | None = None) -> str:
+    """The name of a column that is given by its name, by its label in a frame, or by its place."""
+    labels = frame_labels(X) if hasattr(X, "columns") else []
+    names = column_names(X if labels else as_matrix(X), names)
+    if isinstance(column, str) and (column in names or column not in labels):
+        return column
+    if not isinstance(column, bool | np.bool_ | np.ndarray) and column in labels:
+        return names[labels.index(column)]
+    if isinstance(column, bool) or not isinstance(column, int | np.integer):
+        raise InputError(Message("Give a column's name or position, not {given!r}.", given=column))
+    if any(isinstance(label, int | np.integer) for label in labels):
+        return find_name(str(column), names)  # where labels are numbers, a number is no position
+    if not 0 <= column < len(names):
+        raise InputError(Message("There is no feature at position {place}.", place=column))
+    return names[column]
+
+
 @lru_cache(maxsize=8)
 def _default_names(count: int) -> tuple[str, ...]:
     return tuple(f"x{place}" for place in range(count))
 
 
-def _numbers(y: NDArray[Any], target: str) -> NDArray[np.float64]:
-    if y.dtype.kind in _NUMERIC:
-        return y.astype(np.float64, copy=False)
-    return judge_series(target, y).as_numbers()
+def _vector(given: Any, argument: str, rows: int) -> tuple[str, NDArray[Any]]:
+    values = as_array(given, argument)
+    name = getattr(given, "name", None)
+    if values.ndim == 2 and values.shape[1] == 1:
+        values, name = values[:, 0], next(iter(getattr(given, "columns", ())), None)
+    if values.ndim != 1:
+        raise InputError(
+            Message(
+                "{name} has the shape {shape}. Give it one value for each row.",
+                name=argument,
+                shape=values.shape,
+            )
+        )
+    if len(values) != rows:
+        raise InputError(
+            Message(
+                "X has {rows} rows, but {name} has {count}. Give both the same rows.",
+                rows=rows,
+                name=argument,
+                count=len(values),
+            )
+        )
+    return name if isinstance(name, str) and name else argument, values
 
 
-def _as_it_is(
-    X: NDArray[np.float64], y: NDArray[np.float64], names: tuple[str, ...], target: str
+def _dataset(
+    X: Any, y: NDArray[Any], names: tuple[str, ...], target: str, choices: Choices
 ) -> Dataset:
-    # A sum is finite only if every term is, and it needs no temporary array.
-    with np.errstate(over="ignore", invalid="ignore"):
-        if math.isfinite(X.sum() + y.sum()):
-            return Dataset(X, y, names, target)
-        suspects = np.flatnonzero(~np.isfinite(X.sum(axis=0))).tolist()
-    incomplete = np.zeros(len(y), bool)
-    missing = {}
-    for name, values in (*((names[place], X[:, place]) for place in suspects), (target, y)):
-        refuse_infinity(name, values)
-        empty = np.isnan(values)
-        if count := int(np.count_nonzero(empty)):
-            missing[name] = count
-            incomplete |= empty
-    if not missing:
-        return Dataset(X, y, names, target)
-    kept = np.flatnonzero(~incomplete)
-    check_rows(len(kept), missing, fewest=1)
-    dropped = len(y) - len(kept)
-    return Dataset(
-        X[kept], y[kept], names, target, rows_dropped=dropped, missing=missing, kept_rows=kept
+    labels = ("False", "True") if y.dtype.kind == "b" else None
+    numeric = isinstance(X, np.ndarray) and X.dtype.kind in NUMERIC
+    if choices == _NO_CHOICES:
+        choices = Choices(target)
+    else:
+        choices = checked(choices._replace(target=target), (*names, target))
+    if numeric:
+        check_features(len(names) - len(choices.exclude), NATIVE_LIMITS)
+        X = X.astype(np.float64, copy=False)
+        if y.dtype.kind in NUMERIC and not _changes_cells(choices):
+            numbers = y.astype(np.float64, copy=False)
+            if _is_clean(X) and _is_clean(numbers[:, None]):
+                return _uncopied(X, numbers, labels, names, choices)
+    series = X.T if isinstance(X, np.ndarray) else frame_columns(X)
+    raws: list[RawColumn] = list(map(raw_column, names, series))
+    if numeric:
+        raws = [raw._replace(declared="number") for raw in raws]
+    columns, notes = finish(read_columns([*raws, raw_column(target, y)], None, usual="."))
+    table = Table(tuple(columns), np.arange(1, len(y) + 1), NATIVE_LIMITS, notes=tuple(notes))
+    return finish(prepare_dataset(table, choices))
+
+
+def _changes_cells(choices: Choices) -> bool:
+    named = choices.group is not None or choices.time is not None
+    return named or any((choices.exclude, choices.categories, choices.na, choices.without_rows))
+
+
+def _is_clean(X: Floats) -> bool:
+    """Whether every cell is finite and no missing code. NaN would show in both extremes."""
+    lows, highs = X.min(axis=0).tolist(), X.max(axis=0).tolist()
+    return all(
+        math.isfinite(low)
+        and math.isfinite(high)
+        and not (may_hold_code(low, high) and missing_codes(X[:, place]))
+        for place, (low, high) in enumerate(zip(lows, highs, strict=True))
     )
+
+
+def _uncopied(
+    X: Floats, y: Floats, labels: tuple[str, str] | None, names: tuple[str, ...], choices: Choices
+) -> Dataset:
+    y, classes = with_classes(y, labels, choices.target, choices.family)
+    related = None if choices.shuffle else finish(copied_rows(X, y))
+    keep = tuple(name for name in names if name in choices.keep)
+    return Dataset(X, y, names, choices.target, classes=classes, related=related, keep=keep)

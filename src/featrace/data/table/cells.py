@@ -1,14 +1,13 @@
 """Cells as text: how they are tidied, quoted in a message, and stored by the million."""
 
+import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TypeAlias
 
 from featrace.plain_text import printable, shortened
 
-# Put into words only when shown, so that a table that is already read follows the language.
-Sentence: TypeAlias = Callable[[], str]
 # A row's number, as a spreadsheet shows it, and its cells.
 Row: TypeAlias = tuple[int, list[str]]
 
@@ -18,12 +17,13 @@ _FIRST_CELLS = 64
 # It is white space, which float() and tidy() pass over.
 STORED_NUMBER = "\v"
 
-MISSING = frozenset(
-    {"", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "<na>", "#n/a", "#na", "#nv", "#n/d"}
-    | {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+_MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "<na>"})
+# In every language a spreadsheet's errors look like #DIV/0!, #NAME? or #N/A, or are one of a few.
+_ERROR = re.compile(r"#[^\s#]+[!?]|#\w{1,2}/\w|#(?:n[av]|yok|getting_data|#+)|err:\d{3}")
+# Among words these can be levels: a garage of "None", a grade of "-". Stata writes .a to .z.
+_NO_NUMBER = frozenset({"none", "-", "--", "–", "—", ".", "..", "...", "…"}).union(
+    "." + letter for letter in "abcdefghijklmnopqrstuvwxyz"
 )
-# Among words these can be levels: a garage of "None", a grade of "-".
-MISSING_NUMBER = MISSING | {"none", "-", "--", "–", "—", ".", "..", "...", "…"}
 _INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b\u200e\u200f\u202a\u202c\u2060\x1a"))
 
 
@@ -32,6 +32,16 @@ def tidy(cell: str) -> str:
     if not (cell.isascii() and cell.isprintable()):
         cell = unicodedata.normalize("NFC", cell.translate(_INVISIBLE))
     return " ".join(cell.split())
+
+
+def is_missing(text: str) -> bool:
+    """Whether a tidy cell says that it has no value."""
+    text = text.lower()
+    return text in _MISSING or (text.startswith(("#", "err:")) and bool(_ERROR.fullmatch(text)))
+
+
+def is_missing_number(text: str) -> bool:
+    return text.lower() in _NO_NUMBER or is_missing(text)
 
 
 def shown(text: str, longest: int = 60) -> str:
@@ -46,9 +56,9 @@ def as_cell(value: object) -> str:
     if isinstance(value, str):
         return value.strip()
     if isinstance(value, float):
-        return STORED_NUMBER + float.__repr__(value).removesuffix(".0")
+        return STORED_NUMBER + float.__repr__(value).removesuffix(".0") if value == value else ""
     text = str(value)
-    return "" if text == "NaT" else text
+    return "" if text in ("NaT", "<NA>") else text
 
 
 class Cells:
@@ -86,6 +96,18 @@ class Cells:
             self._blocks.append(rest)
         self.count -= 1
 
+    def without(self, words: frozenset[str]) -> "Cells":
+        """These cells, but blank where they hold one of the words."""
+        if not words:
+            return self
+        folded = {tidy(word).casefold() for word in words}
+        cells = Cells()
+        for block in self.blocks:
+            lines = block.split("\n")
+            blank = {line for line in set(lines) if tidy(line).casefold() in folded}
+            cells.extend(["" if line in blank else line for line in lines])
+        return cells
+
     def __iter__(self) -> Iterator[str]:
         for block in self.blocks:
             # Most callers want only a few cells, so the rest of a block is split when reached.
@@ -106,7 +128,7 @@ class Cells:
 
     def sample(self, count: int = 40) -> list[str]:
         """The first cells that hold something."""
-        filled = (cell for cell in map(tidy, filter(None, self)) if cell.lower() not in MISSING)
+        filled = (cell for cell in map(tidy, filter(None, self)) if not is_missing(cell))
         return list(islice(filled, count))
 
     def is_blank(self) -> bool:

@@ -1,38 +1,53 @@
 """A table as it was read, before the user chooses anything."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from featrace.data.table.cells import Sentence
+from featrace.data.dataset import CellFormat
+from featrace.data.table.cells import Cells
 from featrace.data.table.levels import Levels, distinct_numbers, number_levels
 from featrace.data.table.limits import Limits
-from featrace.messages import InputError
+from featrace.data.table.questions import Question
+from featrace.engine.arrays import Floats, Ints
+from featrace.messages import InputError, Message
+
+
+class RawColumn(NamedTuple):
+    """A column as its source gave it. It is kept, since a choice can change how it is read."""
+
+    name: str
+    title: str  # as the source has it, perhaps empty
+    content: Cells | Floats  # text, or numbers with NaN in the gaps
+    row_numbers: Sequence[int]
+    decimal: str = "."
+    unit: str = ""
+    declared: Literal["number", "category", "date"] | None = None  # by an array or a data frame
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Column:
-    name: str
+    raw: RawColumn
     kind: Literal["number", "category", "aside", "faulty"]
-    rows: int
     missing: int
     preview: tuple[str, ...] = ()
-    values: NDArray[np.float64] | None = None  # (row,) NaN where empty; None unless all numbers
+    values: Floats | None = None  # (row,) NaN where empty; None unless all are numbers
     text: Levels | None = None  # None for numbers, and for text with too many levels
-    why: Sentence | None = None  # it is set aside or faulty
-    not_numbers: Sentence | None = None  # names the first cell that is no number
+    reason: Message | None = None  # why it is set aside or faulty
+    not_numbers: Message | None = None  # names the first cell that is no number
     can_return: bool = False
+    holds: Literal["ids", "dates"] | None = None
+    note: Question | None = None  # what was assumed of its cells
+    format: CellFormat = field(default_factory=CellFormat)
 
     @property
-    def reason(self) -> str:
-        return self.why() if self.why else ""
+    def name(self) -> str:
+        return self.raw.name
 
     @property
-    def mostly_empty(self) -> bool:
-        return 2 * self.missing > self.rows
+    def rows(self) -> int:
+        return len(self.raw.row_numbers)
 
     @property
     def levels(self) -> int:
@@ -44,15 +59,25 @@ class Column:
         """Its values differ, and at least one repeats."""
         return 2 <= self.levels < self.rows - self.missing
 
-    def as_numbers(self) -> NDArray[np.float64]:
+    @property
+    def can_be_group(self) -> bool:
+        if self.levels:
+            return self.can_be_category
+        return self.kind == "aside" and self.missing < self.rows
+
+    @property
+    def can_be_time(self) -> bool:
+        return self.levels != 1 and (self.holds == "dates" or self.kind == "number")
+
+    def as_numbers(self) -> Floats:
         if self.values is None:
-            raise InputError(self.not_numbers() if self.not_numbers else self.reason)
+            raise InputError(self.not_numbers or self.reason)
         return self.values
 
     def as_levels(self) -> Levels | None:
-        if not self.can_be_category:
-            return None
-        return self.text if self.values is None else number_levels(self.values, self._distinct)
+        if self.text or self.values is None or not self._distinct:
+            return self.text
+        return number_levels(self.values, self._distinct)
 
     @cached_property
     def _distinct(self) -> list[float]:
@@ -65,20 +90,20 @@ class Column:
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
     columns: tuple[Column, ...]
-    rows: int
+    row_numbers: Ints  # (row,) as a spreadsheet shows them
     limits: Limits
+    source: str = ""
     sheets: tuple[str, ...] = ()
     sheet: str = ""  # the one that was read
-    remarks: tuple[Sentence, ...] = ()
+    notes: tuple[Message, ...] = ()  # what the reader skipped or assumed
+
+    @property
+    def rows(self) -> int:
+        return len(self.row_numbers)
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """What the reader skipped or assumed."""
-        return tuple(remark() for remark in self.remarks)
 
     def __repr__(self) -> str:
         return f"<Table: {self.rows} rows, {len(self.columns)} columns>"

@@ -6,14 +6,31 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from featrace.data.table.cells import Row, Sentence, tidy
+from featrace.data.table.cells import Row, shown, tidy
 from featrace.data.table.limits import Limits, check_cells, check_columns
+from featrace.data.table.number_formats import is_number
+from featrace.data.table.questions import Question, TwoReadings, Way
 from featrace.data.table.source import Source
-from featrace.data.table.spelling import is_number
-from featrace.messages import InputError, _
+from featrace.messages import InputError, Message
 
 # A table is mostly digits, and has too few letters to tell one code page from another.
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
+_OTHER_ENCODINGS = (
+    Way(Message("Cyrillic"), "encoding", "cp1251"),
+    Way(Message("Central European"), "encoding", "cp1250"),
+    Way(Message("Greek"), "encoding", "cp1253"),
+    Way(Message("Turkish"), "encoding", "cp1254"),
+    Way(Message("Western (Mac)"), "encoding", "mac_roman"),
+    Way(Message("Japanese"), "encoding", "cp932"),
+    Way(Message("Simplified Chinese"), "encoding", "gb18030"),
+    Way(Message("Korean"), "encoding", "cp949"),
+)
+_ASSUMED_ENCODING = Question(
+    Message(
+        "The text was read as Windows-1252. If some letters look wrong, choose another encoding."
+    ),
+    _OTHER_ENCODINGS,
+)
 # A comma comes last, since it is also found inside the numbers of files that use the others.
 _SEPARATORS = "\t;|,"
 _SAMPLE_LINES = 200
@@ -22,12 +39,22 @@ _LONGEST_LINE = 1_000_000
 _DECLARATION = re.compile(r'\s*"?sep=(\S|\t)"?[,;\s]*', re.IGNORECASE)
 
 
-def open_text(data: bytes | str, limits: Limits) -> Source:
+def open_text(data: bytes | str, limits: Limits, encoding: str | None) -> Source:
+    notes: tuple[Message, ...] = ()
     if isinstance(data, str):
         data, encoding = data.encode("utf-8", "replace"), "utf_8"
-    else:
+    elif encoding is None:
         encoding = _encoding(data)
-    stream = io.TextIOWrapper(io.BytesIO(data), encoding)
+        notes = (_ASSUMED_ENCODING,) if encoding == "cp1252" else ()
+    try:
+        stream = io.TextIOWrapper(io.BytesIO(data), encoding)
+    except (LookupError, ValueError):
+        raise InputError(
+            Message(
+                'There is no text encoding "{name}". Use a name such as utf-8 or cp1251.',
+                name=shown(encoding),
+            )
+        ) from None
     lines = _lines(stream)
     sample = _sample(lines)
     if sample and (declared := _DECLARATION.fullmatch(sample[0])):
@@ -39,7 +66,7 @@ def open_text(data: bytes | str, limits: Limits) -> Source:
         _rows(chain(sample, lines), separator),
         lambda: stream.buffer.tell() / len(data),
         separator,
-        remarks=_encoding_remarks(encoding),
+        notes=notes,
     )
 
 
@@ -51,23 +78,12 @@ def _encoding(data: bytes) -> str:
         data, steps=1, chunk_size=1, cp_isolation=ENCODINGS, preemptive_behaviour=False
     ).best()
     if match is None:
-        raise InputError(
-            _(
-                "The file is not xlsx, nor text in UTF-8, UTF-16 or Windows-1252. "
-                "Save it as CSV (UTF-8) or xlsx."
-            )
+        cause = Message(
+            "The file is not xlsx, nor text in UTF-8, UTF-16 or Windows-1252. "
+            "Choose its encoding, or save it as CSV (UTF-8) or xlsx."
         )
+        raise TwoReadings(Question(cause, _OTHER_ENCODINGS))
     return match.encoding
-
-
-def _encoding_remarks(encoding: str) -> tuple[Sentence, ...]:
-    if encoding != "cp1252":
-        return ()
-    return (
-        lambda: _(
-            "The text was read as Windows-1252. If some letters look wrong, save the file as UTF-8."
-        ),
-    )
 
 
 def _lines(stream: io.TextIOBase) -> Iterator[str]:
@@ -76,7 +92,7 @@ def _lines(stream: io.TextIOBase) -> Iterator[str]:
         while line:
             if len(line) >= _LONGEST_LINE - 1:
                 raise InputError(
-                    _(
+                    Message(
                         "A line has more than {limit:,} characters. "
                         "Save the table with one row on each line.",
                         limit=_LONGEST_LINE,
@@ -86,7 +102,10 @@ def _lines(stream: io.TextIOBase) -> Iterator[str]:
             line = stream.readline(_LONGEST_LINE)
     except UnicodeError:
         raise InputError(
-            _("The file mixes text encodings or is damaged. Save it again as CSV (UTF-8).")
+            Message(
+                "The file is not all in the expected text encoding, or is damaged. "
+                "Save it again as CSV (UTF-8)."
+            )
         ) from None
 
 
@@ -162,7 +181,7 @@ def _rows(lines: Iterator[str], separator: str) -> Iterator[Row]:
             number += 1
     except csv.Error:
         raise InputError(
-            _(
+            Message(
                 'Row {row}: a quotation mark (") is not closed, or a cell is too long. '
                 "Correct the cell.",
                 row=number,

@@ -1,62 +1,98 @@
-"""The columns of a data frame, judged as those of a file are. No frame library is imported."""
+"""Arrays and the columns of a data frame, as raw columns. No frame library is imported."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from featrace.data.table.cells import CELLS_PER_STEP, Cells, as_cell
-from featrace.data.table.columns import Column
-from featrace.data.table.kinds import NOT_A_NUMBER, cell_message, judge_cells, judge_numbers
-from featrace.data.table.marks import own_mark
-from featrace.jobs import finish
-from featrace.messages import InputError
+from featrace.data.table.columns import RawColumn
+from featrace.data.table.numbers import stray_cell
+from featrace.messages import InputError, Message
+
+NUMERIC = "fiub"  # dtype kinds
 
 
-def frame_columns(frame: Any) -> tuple[list[Any] | None, list[Any]]:
-    """A frame's titles, or None where it only counts its columns, and the columns themselves."""
-    titles = list(getattr(frame, "column_names", None) or frame.columns)
-    if hasattr(frame, "items"):  # pandas, where a title may repeat
-        series = [column for _title, column in frame.items()]
-    else:
-        series = [frame[title] for title in titles]
-    counted = all(isinstance(title, int) and title == place for place, title in enumerate(titles))
-    return None if counted else titles, series
+def frame_labels(frame: Any) -> list[Any]:
+    return list(getattr(frame, "column_names", None) or frame.columns)
 
 
-def judge_series(name: str, series: Any) -> Column:
-    """Judge one column. A message counts its rows from 1."""
+def frame_columns(frame: Any) -> list[Any]:
+    if hasattr(frame, "items"):  # pandas, where a label may repeat
+        return [column for _label, column in frame.items()]
+    return [frame[label] for label in frame_labels(frame)]
+
+
+def raw_column(name: str, series: Any) -> RawColumn:
+    """Believe a declared category or date. A message counts the rows from 1."""
     dtype = getattr(series, "dtype", None)
     values = np.asarray(series.to_numpy() if hasattr(series, "to_numpy") else series)
-    if values.dtype.kind in "fiu":
-        numbers = values.astype(np.float64, copy=False)
-        refuse_infinity(name, numbers)
-        column = judge_numbers(name, name, numbers)
-    else:
-        cells = _cells(values)
-        rows = range(1, len(values) + 1)
-        column = finish(judge_cells(name, name, cells, own_mark(cells) or ".", rows))
-    is_declared = type(dtype).__name__ in ("CategoricalDtype", "Categorical", "Enum")
-    if is_declared and column.can_be_category and not column.mostly_empty:
-        return replace(column, kind="category", why=None, text=column.as_levels())
-    return column
-
-
-def refuse_infinity(name: str, values: NDArray[np.float64]) -> None:
-    infinite = np.isinf(values)
-    if infinite.any():
+    rows = range(1, len(values) + 1)
+    if type(dtype).__name__ in ("CategoricalDtype", "Categorical", "Enum"):
+        return RawColumn(name, name, _cells(values), rows, declared="category")
+    if values.dtype.kind == "M":
+        times = np.where(np.isnat(values), np.nan, values.astype("M8[us]").astype(np.int64))
+        return RawColumn(name, name, times, rows, declared="date")
+    if values.dtype.kind not in "fiu":
+        return RawColumn(name, name, _cells(values), rows)
+    numbers = values.astype(np.float64, copy=False)
+    if (infinite := np.isinf(numbers)).any():
         position = int(infinite.argmax())
-        raise InputError(cell_message(NOT_A_NUMBER, position + 1, name, str(values[position]))())
+        raise InputError(stray_cell(position + 1, name, str(numbers[position]), "."))
+    return RawColumn(name, name, numbers, rows)
 
 
 def _cells(values: NDArray[Any]) -> Cells:
     cells = Cells()
     for start in range(0, len(values), CELLS_PER_STEP):
         part = values[start : start + CELLS_PER_STEP]
-        if part.dtype.kind in "mM":  # finer units would become plain integers
-            part = part.astype(f"{part.dtype.kind}8[us]")
+        if part.dtype.kind == "m":  # finer units would become plain integers
+            part = part.astype("m8[us]")
         elif part.dtype.kind == "S":
             part = np.array([item.decode("utf-8", "replace") for item in part.tolist()], object)
         cells.extend(list(map(as_cell, part.tolist())))
     return cells
+
+
+def as_array(values: Any, argument: str) -> NDArray[Any]:
+    if type(values) is np.ndarray:
+        array = values
+    elif hasattr(values, "toarray"):
+        raise InputError(
+            Message("{name} is sparse. Make it dense with {name}.toarray().", name=argument)
+        )
+    elif isinstance(values, np.ndarray) and hasattr(values, "mask"):
+        array = np.where(values.mask, np.nan, np.asarray(values))
+    else:
+        try:
+            array = np.asarray(values)
+        except ValueError:
+            raise InputError(
+                Message(
+                    "The rows of {name} differ in length. Make them all as long.", name=argument
+                )
+            ) from None
+    if array.dtype.kind in "cV":
+        raise InputError(
+            Message(
+                "{name} has the type {kind}. Use real numbers, text or a data frame.",
+                name=argument,
+                kind=array.dtype,
+            )
+        )
+    return array
+
+
+def as_matrix(X: Any) -> NDArray[Any]:
+    matrix = as_array(X, "X")
+    if matrix.ndim == 1:
+        return matrix[:, None]
+    if matrix.ndim != 2 or matrix.shape[1] == 0:
+        raise InputError(
+            Message(
+                "X has the shape {shape}. Give it a row for each case and a column for each "
+                "feature.",
+                shape=matrix.shape,
+            )
+        )
+    return matrix

@@ -1,64 +1,83 @@
-"""Whole numbers that label rows instead of measuring them: row numbers, IDs and day numbers."""
+"""Titles and values that agree that a column labels its rows, and measures nothing."""
 
 import re
+from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from featrace.messages import N_
+from featrace.data.table.levels import value_counts
+from featrace.engine.arrays import Floats
 
-ROW_NUMBERS = N_("It numbers the rows.")
-IDS = N_("It holds IDs.")
-DATES = N_("It holds dates or times.")
+FEWEST_GROUPS = 5  # one for each fold; a column with fewer values is a category
+_DISTINCT = 0.9  # the share of a column's labels that differ, where each is meant for one row
 
-_ID_TITLE = re.compile(
-    r"(?i:|unnamed: \d+|#|no\.?|nr\.?|n[º°]|obs|index|idx|row|rownames|case|key|code|serial"
-    r"|(?:.*[ _.-])?(?:id|identifier|uid)|id[ _.-].*|(?:customer|user|patient|order|student)id"
-    r"|(?:row|case|serial|account|order|invoice|phone|student)[ _.-]?(?:no\.?|num|number))"
-    r"|.*[a-z](?:Id|ID)"
+_SUBJECT = (
+    r"subj(?:ect)?|patient|participant|respondent|person|individual|student|user|customer|client"
+    r"|animal|mouse|rat|chick|sujeto|paciente|participante|individuo|persona|alumno|estudiante"
+    r"|cliente|sujet|proband|teilnehmer|soggetto|paziente|sujeito|пациент|участник"
 )
-_DATE_TITLE = re.compile(r"(?i)(?:.*[ _.-])?(?:date|day|datum|fecha)(?:[ _.-].*)?")
+_NUMBER = r"(?:no\.?|nr\.?|num|number|nummer|code|#)"
+_SUBJECT_TITLE = re.compile(
+    rf"(?:id )?(?:{_SUBJECT})(?:en)?(?: ?(?:id|name|{_NUMBER}))?|(?:p|pt|pat|s|sub)? ?id"
+)
+_ID_TITLE = re.compile(r"(?:.* )?(?:id|identifier|identificador|uu?id)|id .*")
+_ROW_TITLE = re.compile(
+    rf"|unnamed: \d+|{_NUMBER}|n[º°]|№|obs(?:ervation)?|index|idx|[ií]ndice|row|fila|rownames"
+    rf"|case|key|serial|(?:row|case|serial|s|sl|sr|account|order|invoice|phone) ?(?:id|{_NUMBER})"
+)
+_DATE_TITLE = re.compile(r"(?:.* )?(?:date|datum|fecha)(?: .*)?|day")
+_BIRTH_TITLE = re.compile(r".*(?:birth|\bborn|\bdob\b|nacimiento|geburt|naissance|nascita).*")
 # As a spreadsheet counts days (1954 to 2064), and written like 20240131.
 _DAY_NUMBERS = ((20_000, 60_000), (19_000_101, 21_001_231))
-DISTINCT_IDS = 0.9  # the share of a column of IDs that differ, since a few may repeat
-_FEWEST_IN_ORDER = 5
-_FEWEST_SHUFFLED = 20  # a few small counts can be 1 to n by chance
 
 
-def label_reason(title: str, values: NDArray[np.float64]) -> str | None:
-    """Why finite numbers are no feature. A title can tip the scale, but never decides alone."""
-    if not values[0].is_integer() or values.min() < 0 or not is_whole(values):
+def number_labels(title: str, filled: Floats) -> Literal["ids", "dates"] | None:
+    """What finite numbers stand for, if not for amounts."""
+    words = _words(title)
+    dated = _DATE_TITLE.fullmatch(words)
+    if not (dated or labels_rows(title)) or filled.min() < 0 or not is_whole(filled):
         return None
-    low, high, count = float(values.min()), float(values.max()), len(values)
-    if _DATE_TITLE.fullmatch(title) and any(a <= low and high <= b for a, b in _DAY_NUMBERS):
-        return DATES
-    titled = is_id_title(title)
-    if high - low + 1 == count and _distinct_count(values) == count:
-        if are_years(values) and not (titled and title):
-            return None
-        in_order = bool((values[1:] > values[:-1]).all())
-        if titled or count >= (_FEWEST_IN_ORDER if in_order else _FEWEST_SHUFFLED):
-            if low <= 1:
-                return ROW_NUMBERS
-            # Ages from 18 to 65, one to a row, are a feature.
-            return IDS if titled or low >= 1000 or count > 100 else None
-    if titled and not are_years(values) and _distinct_count(values) >= DISTINCT_IDS * count:
-        # Any column may lack a title, but only row numbers with gaps also keep rising.
-        return IDS if title or (values[1:] > values[:-1]).all() else None
-    return None
+    if dated and any(a <= filled.min() and filled.max() <= b for a, b in _DAY_NUMBERS):
+        return "dates"
+    if not title:  # any column may lack a title, but only an index also keeps rising
+        return "ids" if (filled[1:] > filled[:-1]).all() and not are_years(filled) else None
+    if _ROW_TITLE.fullmatch(words) and are_years(filled):
+        return None
+    return "ids" if are_ids(title, len(value_counts(filled)[0]), len(filled)) else None
 
 
-def is_id_title(title: str) -> bool:
-    return _ID_TITLE.fullmatch(title) is not None
+def are_ids(title: str, distinct: int, filled: int) -> bool:
+    """Whether so many different labels, under this title, tell rows or subjects apart."""
+    if distinct >= _DISTINCT * filled:
+        return labels_rows(title)
+    return distinct >= FEWEST_GROUPS and identifies(title)
 
 
-def is_whole(values: NDArray[np.float64]) -> bool:
+def labels_rows(title: str) -> bool:
+    return identifies(title) or _ROW_TITLE.fullmatch(_words(title)) is not None
+
+
+def identifies(title: str) -> bool:
+    """Whether rows with one value under this title are about one person or thing."""
+    return names_subject(title) or _ID_TITLE.fullmatch(_words(title)) is not None
+
+
+def names_subject(title: str) -> bool:
+    return _SUBJECT_TITLE.fullmatch(_words(title)) is not None
+
+
+def names_birth(title: str) -> bool:
+    return _BIRTH_TITLE.fullmatch(_words(title)) is not None
+
+
+def _words(title: str) -> str:
+    """`PassengerId` and `passenger_id` are both "passenger id"."""
+    return re.sub(r"[ _.-]+|(?<=[a-z])(?=[A-Z])", " ", title).strip().lower()
+
+
+def is_whole(values: Floats) -> bool:
     return bool((values == np.floor(values)).all())
 
 
-def are_years(values: NDArray[np.float64]) -> bool:
+def are_years(values: Floats) -> bool:
     return bool(values.min() >= 1500 and values.max() <= 2200) and is_whole(values)
-
-
-def _distinct_count(values: NDArray[np.float64]) -> int:
-    return 1 + int(np.count_nonzero(np.diff(np.sort(values))))

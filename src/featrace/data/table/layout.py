@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from featrace.data.table.cells import CELLS_PER_STEP, Cells, Row, Sentence, shown, tidy
-from featrace.data.table.limits import Limits, check_cells, check_columns
-from featrace.data.table.margins import (
+from featrace.data.table.cells import CELLS_PER_STEP, Cells, Row, shown, tidy
+from featrace.data.table.header import (
     FOOT_ROWS,
     HEAD_ROWS,
     Head,
@@ -15,9 +14,10 @@ from featrace.data.table.margins import (
     footer_start,
     is_numbered_header,
 )
+from featrace.data.table.limits import Limits, check_cells, check_columns
 from featrace.data.table.source import Source
 from featrace.jobs import Job
-from featrace.messages import N_, InputError, _, ngettext
+from featrace.messages import N_, Counted, InputError, Message
 
 _NO_ROWS = N_("The table has a header but no rows of data. Add rows below it.")
 _WORKBOOK_SLOWDOWN = 16  # openpyxl against csv, for each cell
@@ -33,7 +33,7 @@ class Grid(NamedTuple):
     titles: list[str]
     columns: list[Cells]
     row_numbers: "array[int]"
-    remarks: list[Sentence]
+    notes: list[Message]
 
 
 def read_grid(source: Source, limits: Limits) -> Job[Grid]:
@@ -41,7 +41,7 @@ def read_grid(source: Source, limits: Limits) -> Job[Grid]:
     head = _head(first)
     body = first[head.start :]
     if not body:
-        raise InputError(_(_NO_ROWS))
+        raise InputError(Message(_NO_ROWS))
     filler = _Filler(source, head, body)
     filler.note_skipped([row for row in first[: head.start] if row is not head.header])
     step = max(1, CELLS_PER_STEP // filler.width // (1 if source.separator else _WORKBOOK_SLOWDOWN))
@@ -58,7 +58,7 @@ def read_grid(source: Source, limits: Limits) -> Job[Grid]:
     filler.note_skipped(held[end:])
     check_cells(len(filler.grid.row_numbers) * filler.width, limits)
     if not filler.grid.row_numbers:
-        raise InputError(_(_NO_ROWS))
+        raise InputError(Message(_NO_ROWS))
     return filler.finished()
 
 
@@ -68,7 +68,7 @@ def _first_rows(source: Source, limits: Limits) -> list[Row]:
         check_columns(len(row[1]), limits)
         rows.append(row)
     if not rows:
-        raise InputError(_("The table is empty. It needs a row of names, then rows of data."))
+        raise InputError(Message("The table is empty. It needs a row of names, then rows of data."))
     return rows
 
 
@@ -148,7 +148,7 @@ class _Filler:
 
     def _too_long(self, number: int, cells: list[str]) -> InputError:
         return InputError(
-            _(
+            Message(
                 "Row {row} has {count} cells, but the table has {width} columns. Put quotation "
                 'marks around any cell that holds the separator "{separator}", such as a number '
                 "with a comma, or add the missing name to the header.",
@@ -161,21 +161,21 @@ class _Filler:
 
     def note_skipped(self, rows: list[Row]) -> None:
         if rows:
-            self.grid.remarks.append(skipped(rows))
+            self.grid.notes.append(skipped(rows))
 
     def finished(self) -> Grid:
-        self.grid.remarks.extend(_about_row(*oddity) for oddity in self.oddities.items())
+        self.grid.notes.extend(_about_row(*oddity) for oddity in self.oddities.items())
         return self.grid
 
 
-def _about_row(message: str, row: int) -> Sentence:
-    return lambda: _(message, row=row)
+def _about_row(message: str, row: int) -> Message:
+    return Message(message, row=row)
 
 
-def skipped(rows: list[Row]) -> Sentence:
+def skipped(rows: list[Row]) -> Message:
     first, text = rows[0][0], shown(tidy(" ".join(rows[0][1])), 40)
     count = len(rows)
-    return lambda: ngettext(
+    return Counted(
         'Row {row} ("{text}") is not data, and is skipped.',
         '{n} rows, starting with row {row} ("{text}"), are not data, and are skipped.',
         count,

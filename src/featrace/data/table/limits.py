@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from featrace.messages import InputError, _
+from featrace.messages import InputError, Message
 
 MEGABYTE = 1_000_000
 
@@ -43,7 +43,7 @@ def check_size(byte_count: int, limits: Limits) -> None:
     """Refuse a file by its size, before it is read."""
     if byte_count > limits.bytes:
         raise InputError(
-            _(
+            Message(
                 "The file has {size:,} MB, and the limit is {limit:,} MB. "
                 "Save a copy with fewer rows or columns.",
                 size=-(-byte_count // MEGABYTE),
@@ -55,7 +55,7 @@ def check_size(byte_count: int, limits: Limits) -> None:
 def check_cells(count: int, limits: Limits) -> None:
     if count > limits.all_cells:
         raise InputError(
-            _(
+            Message(
                 "The table has more cells than the limit of {limit:,}. Use fewer rows or columns.",
                 limit=limits.all_cells,
             )
@@ -65,7 +65,7 @@ def check_cells(count: int, limits: Limits) -> None:
 def check_columns(count: int, limits: Limits) -> None:
     if count > limits.columns:
         raise InputError(
-            _(
+            Message(
                 "The table has {count:,} columns, and the limit is {limit:,}, of which "
                 "{features:,} may be features. Save a copy with fewer columns.",
                 count=count,
@@ -78,7 +78,7 @@ def check_columns(count: int, limits: Limits) -> None:
 def check_features(count: int, limits: Limits) -> None:
     if count > limits.features:
         raise InputError(
-            _(
+            Message(
                 "The table has {count:,} features, and the limit is {limit:,}. "
                 "Leave some columns out.",
                 count=count,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from featrace.data.table.cells import shown, tidy
-from featrace.messages import InputError, _
+from featrace.messages import InputError, Message
 
 _NAMES_LISTED = 12
 
@@ -33,14 +33,14 @@ def find_name(name: str, names: Iterable[str]) -> str:
         return alike[0]
     if near := _nearest(name, names):
         raise InputError(
-            _(
+            Message(
                 'There is no column "{name}". The nearest names are: {names}.',
                 name=shown(name),
                 names=quoted_list(near),
             )
         )
     raise InputError(
-        _(
+        Message(
             'There is no column "{name}". The columns are: {names}.',
             name=shown(name),
             names=quoted_list(names),

@@ -1,33 +1,77 @@
 """A column of cells, read as numbers."""
 
 import math
+import re
 from collections import Counter
 from contextlib import suppress
 
 import numpy as np
-from numpy.typing import NDArray
 
-from featrace.data.table.cells import MISSING_NUMBER, STORED_NUMBER, Cells, tidy
-from featrace.data.table.spelling import is_money, parse_either, parse_number
+from featrace.data.table.cells import STORED_NUMBER, Cells, is_missing_number, shown, tidy
+from featrace.data.table.number_formats import is_money, parse_either, parse_number
+from featrace.engine.arrays import Floats
 from featrace.jobs import Job
+from featrace.messages import N_, Message
 
 STRAY = math.inf  # no fit can use an infinity, so it can stand for any cell that is no number
 _WORDS_KEPT = 100
 _USUAL_BLANKS = frozenset({"", "NA", "N/A", "#N/A", "?"})
+_PADDED = re.compile(r"^ *'?(0\d+) *$", re.MULTILINE)
+
+_NOT_A_NUMBER = N_(
+    'Row {row}, column "{name}": "{cell}" is not a number. '
+    "Correct the cell or leave the column out."
+)
+_OTHER_MARK = N_(
+    'Row {row}, column "{name}": "{cell}" does not have the decimal mark of the other cells. '
+    "Correct the cell or leave the column out."
+)
+_OTHER_UNIT = N_(
+    'Row {row}, column "{name}": "{cell}" does not have the unit of the other cells. '
+    "Correct the cell or leave the column out."
+)
+
+
+def usual_unit(sample: list[str]) -> str:
+    units = Counter(number.unit for number in map(parse_either, sample) if number)
+    return max(units, key=units.__getitem__, default="")
+
+
+def padded_code(cells: Cells, sample: list[str]) -> str | None:
+    """A cell such as 020, where zeros pad whole numbers to one width."""
+    digits = [cell.removeprefix("'") for cell in sample]
+    if len(set(map(len, digits))) != 1 or not all(map(str.isdecimal, digits)):
+        return None
+    padded = (match[1] for block in cells.blocks for match in _PADDED.finditer(block))
+    next(padded, None)  # one alone is a slip
+    return next(padded, None)
+
+
+def without_codes(values: Floats, codes: frozenset[float]) -> Floats:
+    for code in codes:
+        values = np.where(values == code, np.nan, values)
+    return values
+
+
+def stray_cell(row: int, name: str, cell: str, decimal: str) -> Message:
+    """Why a cell cannot stand among its column's numbers."""
+    if number := parse_number(cell, decimal):
+        fault = _OTHER_UNIT if math.isfinite(number.value) else _NOT_A_NUMBER
+    else:
+        fault = _OTHER_MARK if parse_either(cell) else _NOT_A_NUMBER
+    return Message(fault, row=row, name=shown(name), cell=shown(cell))
 
 
 class NumberReader:
     """Reads a column in one decimal mark and one unit: NaN where empty, infinite where stray."""
 
-    def __init__(self, decimal: str, sample: list[str]) -> None:
-        self.decimal = decimal
-        units = Counter(number.unit for number in map(parse_either, sample) if number)
-        self.unit = max(units, key=units.__getitem__, default="")
+    def __init__(self, decimal: str, unit: str) -> None:
+        self.decimal, self.unit = decimal, unit
         # 5 among dollars is $5, but 0.5 among percentages may be 50%, and 500 among kg may be g.
         self.needs_unit = bool(self.unit) and not is_money(self.unit)
         self.words: set[str] = set()  # some of the different stray cells
 
-    def read(self, cells: Cells) -> Job[NDArray[np.float64]]:
+    def read(self, cells: Cells) -> Job[Floats]:
         values = np.empty(cells.count)
         done = 0
         for block in cells.blocks:
@@ -37,7 +81,7 @@ class NumberReader:
             yield done / cells.count
         return values
 
-    def _read_block(self, block: str) -> NDArray[np.float64]:
+    def _read_block(self, block: str) -> Floats:
         if not self.needs_unit and (plain := self._plain(block)) is not None:
             cells = plain.split("\n")
             with suppress(ValueError):
@@ -64,7 +108,7 @@ class NumberReader:
             except ValueError:
                 pass
         text = tidy(cell)
-        if text.lower() in MISSING_NUMBER:
+        if is_missing_number(text):
             return math.nan
         number = parse_number(text, self.decimal)
         if number and (number == (0, "") or self._accepts(number.unit)):

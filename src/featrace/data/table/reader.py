@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 
-from featrace.data.table.cells import Cells, Sentence, tidy
-from featrace.data.table.columns import Column, Table
+import numpy as np
+
+from featrace.data.table.cells import Cells, tidy
+from featrace.data.table.choices import check_word
+from featrace.data.table.column_kinds import classify
+from featrace.data.table.columns import Column, RawColumn, Table
+from featrace.data.table.decimal_marks import ambiguity, assumption, choose_marks
 from featrace.data.table.delimited import open_text
-from featrace.data.table.kinds import judge_cells
-from featrace.data.table.layout import Grid, read_grid, skipped
+from featrace.data.table.layout import Grid, read_grid
 from featrace.data.table.limits import Limits, check_size
-from featrace.data.table.marks import ambiguity, assumption, choose_marks
 from featrace.data.table.names import unique_names
 from featrace.data.table.source import Source
-from featrace.data.table.totals import ends_in_sums, subtotal_warnings
 from featrace.jobs import Job, portion
-from featrace.messages import InputError, _
+from featrace.messages import InputError, Message
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
@@ -38,36 +40,36 @@ _OTHER_FORMATS = {
 
 
 def read_table(
-    data: bytes | str, limits: Limits, *, decimal: str | None = None, sheet: str | None = None
+    data: bytes | str,
+    limits: Limits,
+    *,
+    source: str = "",
+    decimal: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    hidden_rows: str | None = None,
 ) -> Job[Table]:
-    """Read a table. `decimal`, "." or ",", settles the columns whose own cells do not."""
+    """Read a table, which results will call `source`.
+
+    `decimal`, "." or ",", settles the columns whose own cells do not. `hidden_rows`, "skip" or
+    "use", settles the rows that a workbook hides.
+    """
     if decimal not in (None, ".", ","):
-        raise InputError(_('The decimal mark must be "." or ",".'))
+        raise InputError(Message('The decimal mark must be "." or ",".'))
+    check_word("hidden_rows", hidden_rows, ("skip", "use"))
     check_size(len(data), limits)
-    source = _open(data, limits, sheet)
-    split = 0.4 if source.separator else 0.9
-    grid = yield from portion(read_grid(source, limits), 0, split)
+    opened = _open(data, limits, sheet, encoding)
+    split = 0.4 if opened.separator else 0.9
+    grid = yield from portion(read_grid(opened, limits), 0, split)
     # Programs that put commas between cells put points in numbers.
-    usual = "." if source.separator == "," else None
-    columns, remarks = yield from portion(_judge(grid, decimal, usual), split, 0.99)
-    if ends_in_sums(columns):
-        last = [cells[cells.count - 1] for cells in grid.columns]
-        grid.remarks.append(skipped([(grid.row_numbers.pop(), last)]))
-        for cells in grid.columns:
-            cells.drop_last()
-        columns, remarks = yield from portion(_judge(grid, decimal, usual), 0.99, 1)
-    remarks += subtotal_warnings(columns, grid.row_numbers)
-    return Table(
-        tuple(columns),
-        len(grid.row_numbers),
-        limits,
-        source.sheets,
-        source.sheet,
-        (*source.remarks, *grid.remarks, *remarks),
-    )
+    usual = "." if opened.separator == "," else None
+    columns, notes = yield from portion(read_columns(_raw_columns(grid), decimal, usual), split, 1)
+    notes = [*opened.notes, *grid.notes, *notes]
+    rows = np.array(grid.row_numbers, np.intp)
+    return Table(tuple(columns), rows, limits, source, opened.sheets, opened.sheet, tuple(notes))
 
 
-def _open(data: bytes | str, limits: Limits, sheet: str | None) -> Source:
+def _open(data: bytes | str, limits: Limits, sheet: str | None, encoding: str | None) -> Source:
     if isinstance(data, bytes):
         if data.startswith(_ZIP):
             from featrace.data.table.workbook import open_workbook  # openpyxl is slow to import
@@ -75,14 +77,16 @@ def _open(data: bytes | str, limits: Limits, sheet: str | None) -> Source:
             return open_workbook(data, limits, sheet)
         _refuse_other_formats(data)
     if sheet is not None:
-        raise InputError(_("Only a workbook has sheets, and this table is text. Choose no sheet."))
-    return open_text(data, limits)
+        raise InputError(
+            Message("Only a workbook has sheets, and this table is text. Choose no sheet.")
+        )
+    return open_text(data, limits, encoding)
 
 
 def _refuse_other_formats(data: bytes) -> None:
     if data.startswith(_OLD_OFFICE):
         raise InputError(
-            _(
+            Message(
                 "The file is an old .xls workbook, or has a password. "
                 "Save it as xlsx or CSV, without a password."
             )
@@ -90,7 +94,7 @@ def _refuse_other_formats(data: bytes) -> None:
     for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise InputError(
-                _(
+                Message(
                     "The file is in {kind} format, which cannot be read. "
                     "Save the table as CSV or xlsx.",
                     kind=kind,
@@ -98,40 +102,45 @@ def _refuse_other_formats(data: bytes) -> None:
             )
 
 
-def _judge(
-    grid: Grid, decimal: str | None, usual: str | None
-) -> Job[tuple[list[Column], list[Sentence]]]:
-    titles, texts = _without_blank_columns(grid)
+def read_columns(
+    raws: Sequence[RawColumn], decimal: str | None, usual: str | None
+) -> Job[tuple[list[Column], list[Message]]]:
+    """Each column under its decimal mark, and a note if one was assumed."""
+    texts = [raw.content if isinstance(raw.content, Cells) else Cells() for raw in raws]
     marks = yield from portion(choose_marks(texts, decimal, usual), 0, 0.05)
-    columns, remarks = [], []
-    share = 0.95 / len(texts)
-    for place, name in enumerate(unique_names(titles)):
-        cells, mark = texts[place], marks[place]
-        # pandas and R save their row labels too, and give that column alone no title.
-        title = titles[place] or ("rownames" if titles.count("") == 1 else "")
-        job = judge_cells(name, title, cells, mark.decimal, grid.row_numbers)
+    columns: list[Column] = []
+    notes: list[Message] = []
+    share = 0.95 / len(raws)
+    for place, (raw, cells, mark) in enumerate(zip(raws, texts, marks, strict=True)):
+        job = classify(raw._replace(decimal=mark.decimal))
         column = yield from portion(job, 0.05 + place * share, 0.05 + (place + 1) * share)
         columns.append(column)
         if column.values is not None or column.kind == "faulty":
             if mark.doubtful:
-                row = _row_of(mark.doubtful, cells, grid.row_numbers)
-                raise ambiguity(row, name, mark.doubtful)
+                row = _row_of(mark.doubtful, cells, raw.row_numbers)
+                raise ambiguity(row, raw.name, mark.doubtful)
             if mark.assumed:
-                remarks.append(assumption(name, mark.assumed))
-    return columns, remarks[:1]
+                notes.append(assumption(raw.name, mark.assumed))
+    return columns, notes[:1]
 
 
-def _without_blank_columns(grid: Grid) -> tuple[list[str], list[Cells]]:
+def _raw_columns(grid: Grid) -> list[RawColumn]:
     pairs = zip(grid.titles, grid.columns, strict=True)
     kept = [(title, cells) for title, cells in pairs if title or not cells.is_blank()]
     if len(kept) < 2:
         raise InputError(
-            _(
+            Message(
                 "Only one column was found, and a race needs a target and a feature. "
                 "Put commas, semicolons or tabs between the columns."
             )
         )
-    return [title for title, _cells in kept], [cells for _title, cells in kept]
+    titles = [title for title, _cells in kept]
+    # pandas and R save their row labels too, and give that column alone no title.
+    untitled = "rownames" if titles.count("") == 1 else ""
+    return [
+        RawColumn(name, title or untitled, cells, grid.row_numbers)
+        for name, (title, cells) in zip(unique_names(titles), kept, strict=True)
+    ]
 
 
 def _row_of(cell: str, cells: Cells, row_numbers: Sequence[int]) -> int:

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from featrace.data.table.cells import Row, Sentence
+from featrace.data.table.cells import Row
+from featrace.messages import Message
 
 
 class Source(NamedTuple):
@@ -12,4 +13,4 @@ class Source(NamedTuple):
     separator: str = ""  # none in a workbook, where a cell cannot slip into the wrong column
     sheets: tuple[str, ...] = ()
     sheet: str = ""
-    remarks: tuple[Sentence, ...] = ()
+    notes: tuple[Message, ...] = ()

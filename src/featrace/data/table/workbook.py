@@ -10,12 +10,12 @@ from typing import Any
 
 import openpyxl
 
-from featrace.data.table.cells import Row, Sentence, as_cell, shown, tidy
+from featrace.data.table.cells import Row, as_cell, shown, tidy
 from featrace.data.table.limits import MEGABYTE, Limits, check_cells, check_columns
 from featrace.data.table.names import quoted_list
+from featrace.data.table.number_formats import is_number
 from featrace.data.table.source import Source
-from featrace.data.table.spelling import is_number
-from featrace.messages import InputError, _
+from featrace.messages import InputError, Message
 
 _LAST_ROW = 1_048_576  # of the format
 _HIGHEST_PACKING = 100  # real sheets pack by a factor of 5 to 30
@@ -50,7 +50,7 @@ def open_workbook(data: bytes, limits: Limits, name: str | None) -> Source:
         lambda: reached / (height if height >= reached else reached + 10_000),
         sheets=tuple(sheets),
         sheet=title,
-        remarks=_sheet_remarks(title) if name is None and len(sheets) > 1 else (),
+        notes=_sheet_remarks(title) if name is None and len(sheets) > 1 else (),
     )
 
 
@@ -64,7 +64,10 @@ def _damage_reported() -> Iterator[None]:
         raise
     except Exception as error:  # openpyxl meets damage with almost every kind of exception
         raise InputError(
-            _("The workbook is damaged. Open it in a spreadsheet and save it again as xlsx or CSV.")
+            Message(
+                "The workbook is damaged. "
+                "Open it in a spreadsheet and save it again as xlsx or CSV."
+            )
         ) from error
 
 
@@ -77,7 +80,7 @@ def _check_archive(data: bytes, limits: Limits) -> int:
     allowed = min(limits.unpacked_bytes, _HIGHEST_PACKING * len(data) + 10 * MEGABYTE)
     if unpacked > allowed or swollen > 10 * MEGABYTE:
         raise InputError(
-            _(
+            Message(
                 "The workbook unpacks to {size:,} MB, which is too large. "
                 "Save the sheet as CSV, or with fewer rows.",
                 size=unpacked // MEGABYTE,
@@ -85,7 +88,7 @@ def _check_archive(data: bytes, limits: Limits) -> int:
         )
     if not any(part.filename.endswith("workbook.xml") for part in parts):
         raise InputError(
-            _(
+            Message(
                 "The file is a zip archive or a document such as ods or numbers, not an xlsx "
                 "workbook. Unpack it, or save the table as xlsx or CSV."
             )
@@ -96,7 +99,7 @@ def _check_archive(data: bytes, limits: Limits) -> int:
 def _named(name: str, titles: list[str]) -> str:
     if name not in titles:
         raise InputError(
-            _(
+            Message(
                 'There is no sheet "{name}". The sheets are: {names}.',
                 name=shown(name),
                 names=quoted_list(titles),
@@ -123,8 +126,8 @@ def _numeric_rows(sheet: Any, limits: Limits) -> int:
     return sum(len(cells) > 1 and any(map(is_number, cells)) for cells in filled)
 
 
-def _sheet_remarks(title: str) -> tuple[Sentence, ...]:
-    return (lambda: _('Of several sheets, "{name}" was read.', name=shown(title)),)
+def _sheet_remarks(title: str) -> tuple[Message, ...]:
+    return (Message('Of several sheets, "{name}" was read.', name=shown(title)),)
 
 
 def _rows(sheet: Any, limits: Limits) -> Iterator[Row]:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from featrace.data.table.cells import Sentence, shown
+from featrace.data.table.cells import shown
 from featrace.data.table.columns import Column
-from featrace.data.table.margins import TOTAL
-from featrace.messages import _
+from featrace.data.table.header import TOTAL
+from featrace.messages import Message
 
 _FEWEST_TERMS = 3
 
@@ -36,7 +36,7 @@ def _only_last_is_empty(column: Column) -> bool:
     return column.values is not None and math.isnan(column.values[-1])
 
 
-def subtotal_warnings(columns: Sequence[Column], row_numbers: Sequence[int]) -> list[Sentence]:
+def subtotal_warnings(columns: Sequence[Column], row_numbers: Sequence[int]) -> list[Message]:
     """Point to a row among the data that calls itself a total. It may be a level, so it stays."""
     for column in columns:
         for code, label in enumerate(column.text.labels if column.text else ()):
@@ -45,8 +45,8 @@ def subtotal_warnings(columns: Sequence[Column], row_numbers: Sequence[int]) -> 
     return []
 
 
-def _subtotal(row: int, label: str) -> Sentence:
-    return lambda: _(
+def _subtotal(row: int, label: str) -> Message:
+    return Message(
         'Row {row} says "{label}", and is read as data. If it adds up other rows, delete it.',
         row=row,
         label=shown(label),

@@ -1,9 +1,9 @@
-"""The ways in which people write one number or one date."""
+"""The ways in which people write one number."""
 
 import re
 from typing import NamedTuple
 
-from featrace.data.table.cells import MISSING_NUMBER, tidy
+from featrace.data.table.cells import is_missing_number, tidy
 
 _LONGEST_NUMBER = 64
 _CURRENCY = (
@@ -26,20 +26,6 @@ _ACCOUNTING_ZERO = re.compile(rf"({_CURRENCY}) ?-|- ?({_CURRENCY})")
 _PLAIN_SIGNS = str.maketrans("−–‐‑－＋．，％＄￥’٫", "-----+.,%$¥'.")
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _NO_GROUPS = str.maketrans("", "", ",' ")
-
-_MONTH = (
-    r"(?:jan|ene|f[eé][bv]|m[aä]r|a[pbv]r|ma[yi]|jun|jui|jul|aug|ago|aoû|sep|o[ck]t|nov|d[eéi][cz])"
-    r"(?:uary?|ruary?|ch|z|il|e|y|i|ust|t|tember|ober|ember|ro|rero|zo|o|io|sto|tiembre|ubre|iembre)?"
-)
-_TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?(?: ?(?:z|utc|gmt|[-+]\d\d:?\d*))?"
-_DAY = (
-    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?(?:\d\d){1,2}|\d{4}年\d\d?月(?:\d\d?日)?"
-    r"|(?:19|20)\d\d[-/m](?:0[1-9]|1[0-2])|\d\d?/\d{4}|\d{4}[- ]?q[1-4]|q[1-4][- ]\d{4}"
-    rf"|\d\d?(?:st|nd|rd|th|\.| de)?[- /]?{_MONTH}\.?(?:(?:,| de)?[- /]?\d{{2,4}})?"
-    rf"|(?:19|20)\d\d[- ](?:{_MONTH}\.?|w\d\d)"
-    rf"|{_MONTH}\.?[- /]\d{{1,4}}(?:st|nd|rd|th)?(?:,? \d{{4}})?"
-)
-_DATE = rf"(?i)(?:[a-z]{{3,9}}, )?(?:{_DAY})(?:,?[ t]{_TIME})?|(?:\d+ days?,? )?{_TIME}"
 
 
 class Number(NamedTuple):
@@ -89,12 +75,4 @@ def is_number(text: str) -> bool:
 
 
 def is_word(text: str) -> bool:
-    return text.lower() not in MISSING_NUMBER and not is_number(text)
-
-
-def is_date(text: str) -> bool:
-    """Whether a tidy cell is a date or a time. Which date it is never matters."""
-    # The pattern is slow to compile, and most tables have no cell that needs it.
-    if text.isalpha() or text.removeprefix("-").replace(".", "", 1).isdecimal():
-        return False
-    return re.fullmatch(_DATE, text) is not None
+    return not is_missing_number(text) and not is_number(text)

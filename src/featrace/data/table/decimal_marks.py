@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from featrace.data.table.cells import STORED_NUMBER, Cells, Sentence, shown, tidy
-from featrace.data.table.spelling import parse_either, parse_number
+from featrace.data.table.cells import STORED_NUMBER, Cells, shown, tidy
+from featrace.data.table.number_formats import parse_either, parse_number
+from featrace.data.table.questions import Question, TwoReadings, Way
 from featrace.jobs import Job
-from featrace.messages import InputError, _
+from featrace.messages import Message
 
 _VOTERS = 25
 # 1.234 or 1,234, with or without a sign and a unit.
@@ -18,8 +19,8 @@ _AMBIGUOUS = re.compile(rf"^(?!{STORED_NUMBER}){_EITHER_WAY}", re.MULTILINE)
 _TELLING = re.compile(rf"^(?!{STORED_NUMBER}|{_EITHER_WAY}).*[.,]\d.*$", re.MULTILINE)
 
 
-class AmbiguousNumbers(InputError):
-    """Nothing in the table says whether 1,234 is about one or about a thousand."""
+_POINT = Way(Message("Point: 1.5"), "decimal", ".")
+_COMMA = Way(Message("Comma: 1,5"), "decimal", ",")
 
 
 class Mark(NamedTuple):
@@ -89,25 +90,24 @@ def _ambiguous_cell(cells: Cells) -> str | None:
     return next((cell for cell in found if parse_number(cell, ".")), None)
 
 
-def ambiguity(row: int, name: str, cell: str) -> AmbiguousNumbers:
-    return AmbiguousNumbers(
-        _(
-            'Row {row}, column "{name}": the mark in "{cell}" may set off decimals or thousands, '
-            "and the table does not show which. Choose the decimal mark: point or comma.",
-            row=row,
-            name=shown(name),
-            cell=shown(cell),
-        )
-    )
-
-
-def assumption(name: str, cell: str) -> Sentence:
-    return lambda: _(
-        'In column "{name}", the comma in "{cell}" is read as a thousands mark. '
-        "If it sets off decimals, choose the comma as the decimal mark.",
+def ambiguity(row: int, name: str, cell: str) -> TwoReadings:
+    cause = Message(
+        'Row {row}, column "{name}": the mark in "{cell}" may set off decimals or thousands, '
+        "and the table does not show which. Choose the decimal mark: point or comma.",
+        row=row,
         name=shown(name),
         cell=shown(cell),
     )
+    return TwoReadings(Question(cause, [_POINT, _COMMA]))
+
+
+def assumption(name: str, cell: str) -> Question:
+    cause = Message(
+        'In column "{name}", the comma in "{cell}" is read as a thousands mark.',
+        name=shown(name),
+        cell=shown(cell),
+    )
+    return Question(cause, [Way(Message("Read the comma as a decimal mark"), "decimal", ",")])
 
 
 def _matches(pattern: re.Pattern[str], cells: Cells) -> Iterator[str]:

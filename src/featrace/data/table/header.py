@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from featrace.data.table.cells import MISSING_NUMBER, Row, tidy
-from featrace.data.table.spelling import is_number, is_word
+from featrace.data.table.cells import Row, is_missing_number, tidy
+from featrace.data.table.number_formats import is_number, is_word
 
 HEAD_ROWS = 100  # the header is among the first of these
 FOOT_ROWS = 12
@@ -75,7 +75,7 @@ def _describe_body(rows: Sequence[Row]) -> _Body:
     balance: dict[int, int] = {}  # numbers less words
     for cells in sample:
         for column, cell in enumerate(cells):
-            if cell.lower() not in MISSING_NUMBER:
+            if not is_missing_number(cell):
                 balance[column] = balance.get(column, 0) + (1 if is_number(cell) else -1)
     numeric = frozenset(column for column, lead in balance.items() if lead >= 0)
     return _Body(numeric, sorted(map(_filled, sample))[(len(sample) - 1) // 2])

@@ -1,0 +1,70 @@
+"""Exact copies of rows, where there are too many to be chance."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from featrace.data.dataset import Related
+from featrace.data.table.levels import value_counts
+from featrace.data.table.related_rows import ranks
+from featrace.engine.arrays import Floats
+from featrace.jobs import Job
+
+_LEAST_SHARE = 0.02  # of rows that copy another: fewer cannot move a score
+_OVER_CHANCE = 20  # real columns depend on each other, so chance gives more than is reckoned here
+_CELLS_PER_STEP = 100_000
+_ODD = 0x9E3779B97F4A7C15
+
+
+def copied_rows(X: Floats, y: Floats) -> Job[Related | None]:
+    rows = len(y)
+    fewest = max(3, _LEAST_SHARE * rows)
+    # Most tables are settled by the target alone, and most others with two more columns.
+    if _repeats(y) < fewest:
+        return None
+    target = _hashes(y[:, None]) * np.uint64(_ODD >> 1 | 1)
+    if _repeats(_hashes(X[:, :2]) + target) < fewest:
+        return None
+    features = np.empty(rows, np.uint64)
+    step = max(1, _CELLS_PER_STEP // X.shape[1])
+    for start in range(0, rows, step):
+        features[start : start + step] = _hashes(X[start : start + step])
+        yield start / rows / 2
+    whole = features + target
+    if _repeats(whole) < fewest or value_counts(whole)[1].max() > max(3, rows / 10):
+        return None
+    copied, same_target = _share_alike(whole), _share_alike(y)
+    # Where rows agree in their features by chance, they often differ in the target.
+    if copied < _share_alike(features) * (1 + same_target) / 2:
+        return None
+    chance = same_target
+    for column in X.T:
+        chance *= _share_alike(column)
+        if copied > _OVER_CHANCE * chance:
+            return Related("copies", None, ranks(whole))
+        yield 0.5
+    return None
+
+
+def _repeats(values: NDArray[np.generic]) -> int:
+    ordered = np.sort(values)
+    return int(np.count_nonzero(ordered[1:] == ordered[:-1]))
+
+
+def _share_alike(values: NDArray[np.generic]) -> float:
+    """Of all pairs of rows."""
+    counts = value_counts(values)[1].astype(np.float64)
+    return float((counts * (counts - 1)).sum()) / len(values) / (len(values) - 1)
+
+
+def _hashes(X: Floats) -> NDArray[np.uint64]:
+    """(row,) from the numbers' bits, since a sum of floats can round equal rows differently."""
+    bits = X.view(np.uint64)
+    hashes: NDArray[np.uint64] = (bits ^ bits >> 32) @ _weights(X.shape[1])
+    return hashes
+
+
+@cache
+def _weights(count: int) -> NDArray[np.uint64]:
+    return np.array([pow(_ODD, power + 1, 2**64) for power in range(count)], np.uint64)

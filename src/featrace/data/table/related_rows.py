@@ -1,0 +1,119 @@
+"""Rows that must share a fold: those of one subject, those close in time, and exact copies."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from featrace.data.dataset import Related
+from featrace.data.table.cells import Cells, is_missing, shown, tidy
+from featrace.data.table.choices import Choices
+from featrace.data.table.columns import Column
+from featrace.data.table.dates import moments
+from featrace.data.table.identifiers import FEWEST_GROUPS, identifies, names_birth, names_subject
+from featrace.data.table.levels import level_key
+from featrace.engine.arrays import Floats, Ints
+from featrace.jobs import Job
+from featrace.messages import InputError, Message
+
+
+def related_by_column(
+    columns: Sequence[Column], choices: Choices, kept: Ints | slice
+) -> Job[Related | None]:
+    """What the user names, or else subjects, or else dates."""
+    if choices.shuffle:
+        return None
+    for column in columns:
+        if column.name == choices.group:
+            return (yield from named_groups(column, kept))
+        if column.name == choices.time:
+            return (yield from named_times(column, kept))
+    columns = [column for column in columns if column.name != choices.target]
+    subjects: dict[tuple[bool, bool, int], Related] = {}
+    for column in columns:
+        if column.holds == "ids" and identifies(column.raw.title):
+            groups = yield from _groups(column, kept)
+            count, rows = groups.count, len(groups.codes)
+            if FEWEST_GROUPS <= count < rows:
+                # Of several, the one that repeats in earnest, names people, and is the finest.
+                merit = count < 0.9 * rows, names_subject(column.raw.title), count
+                subjects.setdefault(merit, groups)
+    if subjects:
+        return subjects[max(subjects)]
+    for column in columns:
+        if column.holds == "dates" and not names_birth(column.raw.title):
+            times = (yield from _times(column))[kept]
+            # A date that most rows lack, such as the day of a refund, is not when they happened.
+            if np.isnan(times).mean() < 0.2:
+                related = Related("time", column.name, ranks(times))
+                if related.count >= FEWEST_GROUPS:
+                    return related
+    return None
+
+
+def named_groups(column: Column, kept: Ints | slice) -> Job[Related]:
+    groups = yield from _groups(column, kept)
+    if groups.count < 2:
+        raise InputError(
+            Message(
+                'Column "{name}" puts every row in one group, so no group is left to test on. '
+                "Choose another column.",
+                name=shown(column.name),
+            )
+        )
+    return groups
+
+
+def named_times(column: Column, kept: Ints | slice) -> Job[Related]:
+    times = (yield from _times(column))[kept]
+    related = Related("time", column.name, ranks(times))
+    if related.count < 2 or np.isnan(times).mean() > 0.5:
+        raise InputError(
+            Message(
+                'Column "{name}" cannot put the rows in order of time. '
+                "Choose a column of dates or numbers that differ.",
+                name=shown(column.name),
+            )
+        )
+    return related
+
+
+def _groups(column: Column, kept: Ints | slice) -> Job[Related]:
+    """A row without a label is a group of its own."""
+    if column.text:
+        labels = np.where(column.text.codes < 0, np.nan, column.text.codes)
+    elif isinstance(column.raw.content, Cells):
+        labels = yield from _numbered(column.raw.content.without(column.format.missing_words))
+    else:
+        labels = column.as_numbers()
+    codes = ranks(labels[kept])
+    unlabelled = np.flatnonzero(np.isnan(labels[kept]))
+    codes[unlabelled] += np.arange(len(unlabelled))
+    return Related("groups", column.name, codes)
+
+
+def _numbered(cells: Cells) -> Job[Floats]:
+    seen: dict[str, int] = {}
+    numbers: list[float] = []
+    for block in cells.blocks:
+        numbers += [
+            np.nan if is_missing(text) else seen.setdefault(level_key(text), len(seen))
+            for text in map(tidy, block.split("\n"))
+        ]
+        yield 0
+    return np.array(numbers, np.float64)
+
+
+def _times(column: Column) -> Job[Floats]:
+    if column.values is None and isinstance(column.raw.content, Cells):
+        return (yield from moments(column.raw.content.without(column.format.missing_words)))
+    return column.as_numbers()
+
+
+def ranks(values: Floats) -> Ints:
+    """Each value's place among the different values. NaN comes last."""
+    order = np.argsort(values)
+    ordered = values[order]
+    rises = (ordered[1:] != ordered[:-1]) & (ordered[:-1] == ordered[:-1])
+    places = np.zeros(len(values), np.intp)
+    places[order[1:]] = np.cumsum(rises)
+    return places
