@@ -1,14 +1,17 @@
 """The points behind the plots of a model: predictions, residuals, and one feature's part."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from featrace.analysis.named_race import NamedRace
 from featrace.engine.arrays import Floats
-from featrace.engine.linear.factors import Reduction
-from featrace.engine.linear.family import Linear
 from featrace.jobs import finish
+
+if TYPE_CHECKING:
+    from featrace.engine.linear.leftovers import Leftovers
 
 MOST_POINTS = 400
 MOST_PREDICTIONS = 200  # they are drawn again at every step
@@ -22,19 +25,6 @@ class Predictions(NamedTuple):
 class Residuals(NamedTuple):
     fitted: Floats
     residuals: Floats
-
-
-class Leftovers(NamedTuple):
-    """What some other features cannot predict, of a feature and of the target."""
-
-    feature: Floats
-    target: Floats
-    explained: float  # the share of the feature's variance that the others do predict
-
-
-def _reduction(race: NamedRace) -> Reduction:
-    assert isinstance(race.family, Linear)
-    return race.family.reduction
 
 
 def shown_rows(race: NamedRace, most: int = MOST_POINTS) -> slice:
@@ -64,20 +54,14 @@ def residuals(race: NamedRace, features: frozenset[int]) -> Residuals:
 
 def leftovers(race: NamedRace, feature: int, others: frozenset[int]) -> Leftovers:
     """The points of an added-variable plot, for a numeric feature. Its gaps count as filled."""
-    table, spans = _reduction(race), race.family.spans
-    factor, (column, *gaps) = table.whole.train[0], spans[feature]
-    given = [*gaps, *(c for other in sorted(others) for c in spans[other])]
-    slopes = np.linalg.lstsq(factor[:, given], factor[:, column], rcond=1e-11)[0]
-    scaled = (race.dataset.X[shown_rows(race)] - table.means[:-1]) / table.scales[:-1]
-    left = (scaled[:, column] - scaled[:, given] @ slopes) * table.scales[column]
-    explained = float(np.square(factor[:, given] @ slopes).sum())
-    return Leftovers(left, residuals(race, others).residuals, explained)
+    X, y = race.dataset.X[shown_rows(race)], race.dataset.y[shown_rows(race)]
+    return race.family.leftovers(race.family.spans[feature].start, others, X, y)
 
 
 def companion(race: NamedRace, feature: int) -> tuple[int, float] | None:
     """The numeric feature that is most correlated with this one, and that correlation."""
-    dataset, spans, factor = race.dataset, race.family.spans, _reduction(race).whole.train[0]
-    correlations = factor[:, spans[feature].start] @ factor
+    dataset, spans = race.dataset, race.family.spans
+    correlations = race.family.correlations(spans[feature].start)
     candidates = [
         (other, float(correlations[spans[other].start]))
         for other, name in enumerate(dataset.names)

@@ -3,28 +3,42 @@
 from typing import NamedTuple
 
 from featrace.analysis.fold_plans import FOLDS
-from featrace.analysis.named_race import NamedRace, run_race
+from featrace.analysis.named_race import NamedRace, Problem, run_race
 from featrace.data.simulated.samples import FRESH_ROWS, FRESH_SEED, Population, Sample, draw
-from featrace.engine.family import Family, family_named
+from featrace.engine.family import Family, Score, family_named
 from featrace.engine.folds import blocks
 from featrace.jobs import Job, portion
 from featrace.messages import InputError
 
+WINNER = "winner"  # stands beside the methods for the whole procedure: race, then take the winner
+
 _fresh: dict[Population, Family] = {}  # the latest, which every seed shares
+
+
+class Pick(NamedTuple):
+    """The model that a search chose without one fold's rows, and its share of the loss on them."""
+
+    features: frozenset[int]
+    loss: float
 
 
 class Honest(NamedTuple):
     scores: dict[str, float]  # for each method that has one
-    winner: float | None  # of the whole procedure: race, then take the winner
+    winner: float | None  # of the whole procedure
+    picks: dict[str, list[Pick]] = {}  # of nested races: by method or WINNER, one for each fold
+
+
+def models_of(race: NamedRace) -> dict[str, frozenset[int]]:
+    return {method: look.features for method, look in race.finals.items()}
 
 
 def honest_scores(race: NamedRace) -> Job[Honest]:
-    """R² on a large fresh sample if the data are simulated; otherwise nested CV R²."""
+    """The score on a large fresh sample if the data are simulated; otherwise nested CV."""
     if isinstance(race.dataset, Sample):
-        fresh = yield from _fresh_rows(race.dataset.population)
-        finals = race.finals
+        fresh = yield from fresh_family(race.dataset.population)
         scores = {
-            name: fresh.score_of(race.coefficients(look.features)) for name, look in finals.items()
+            method: fresh.score_of(race.coefficients(features))
+            for method, features in models_of(race).items()
         }
         return Honest(scores, scores[race.verdict.winner])
     try:
@@ -33,9 +47,13 @@ def honest_scores(race: NamedRace) -> Job[Honest]:
         return Honest({}, None)
 
 
-def _fresh_rows(population: Population) -> Job[Family]:
+def fresh_rows(population: Population) -> Sample:
+    return draw(population, FRESH_SEED, FRESH_ROWS)
+
+
+def fresh_family(population: Population) -> Job[Family]:
     if population not in _fresh:
-        rows = draw(population, FRESH_SEED, FRESH_ROWS)
+        rows = fresh_rows(population)
         yield 0.5
         preparing = family_named(rows.family).prepare(
             rows.X, rows.y, rows.widths, blocks(FRESH_ROWS, FOLDS), rows.precedence
@@ -46,23 +64,29 @@ def _fresh_rows(population: Population) -> Job[Family]:
     return _fresh[population]
 
 
+def part_of(race: NamedRace, fold: int) -> Problem:
+    """The race's problem on one fold's training rows."""
+    return race.problem._replace(plan=race.plan.within(fold))
+
+
 def _nested(race: NamedRace) -> Job[Honest]:
     """Repeat the whole race on each fold's training rows, and score its models on the rest."""
-    count, methods = len(race.folds.tests), race.methods
-    losses: dict[str, list[float]] = {method.name: [] for method in methods}
-    winner_loss = 0.0
-    scored = {}
+    count = len(race.folds.tests)
+    picks: dict[str, list[Pick]] = {name: [] for name in (*race.tracks, WINNER)}
+    scored: dict[frozenset[int], Score] = {}
     for fold in range(count):
-        racing = run_race(race.problem._replace(plan=race.plan.within(fold)), methods)
+        racing = run_race(part_of(race, fold), race.methods, "moves")
         done = (fold + 1) / count
         inner = yield from portion(racing, fold / count, done)
         if not inner.finals:  # with fewer rows, the only method could not start
             return Honest({}, None)
-        for name, look in inner.finals.items():
-            if look.features not in scored:
-                scoring = race.family.model(look.features, held_out=True).score()
-                scored[look.features] = yield from portion(scoring, done, done)
-            losses[name].append(float(scored[look.features].fold_losses[fold]))
-        winner_loss += losses[inner.verdict.winner][-1]
-    scores = {name: 1 - sum(loss) for name, loss in losses.items() if len(loss) == count}
-    return Honest(scores, 1 - winner_loss)
+        for method, features in models_of(inner).items():
+            if features not in scored:
+                scoring = race.family.model(features, held_out=True).score()
+                scored[features] = yield from portion(scoring, done, done)
+            picks[method].append(Pick(features, float(scored[features].fold_losses[fold])))
+        picks[WINNER].append(picks[inner.verdict.winner][-1])
+    picks = {name: its for name, its in picks.items() if len(its) == count}
+    scores = {name: 1 - sum(pick.loss for pick in its) for name, its in picks.items()}
+    winner = scores.pop(WINNER)
+    return Honest(scores, winner, picks)

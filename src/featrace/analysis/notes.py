@@ -1,12 +1,12 @@
 """What a reader must know about a result's input: what was dropped, pooled or dependent."""
 
+from collections.abc import Collection
 from itertools import groupby
 
-from featrace.analysis.fold_plans import FoldPlan
-from featrace.analysis.named_race import NamedRace
+from featrace.analysis.named_race import NamedRace, Problem
 from featrace.data.dataset import Dataset
 from featrace.engine.rules import Judge
-from featrace.messages import Joined, Message, in_quotes, listing
+from featrace.messages import Counted, Message, in_quotes, listing
 
 P_VALUE_WARNING = Message(
     "After selection, p-values are too small: the search chose them for being small."
@@ -24,21 +24,19 @@ def cannot_start(race: NamedRace) -> Message:
 
 
 def notes(race: NamedRace) -> list[Message]:
-    return input_notes(race.dataset, race.plan, race.judge)
+    return input_notes(race.problem, race.judge)
 
 
-def input_notes(dataset: Dataset, plan: FoldPlan, judge: Judge) -> list[Message]:
-    found = preparation_notes(dataset)
-    found += [
-        Message(
-            "Set aside {name}: {reason}",
-            name=in_quotes(name),
-            reason=str(reason).removesuffix(".") + ".",
-        )
-        for name, reason in dataset.set_aside.items()
-    ]
-    if folds := plan.describe():
-        found.append(folds)
+def input_notes(problem: Problem, judge: Judge) -> list[Message]:
+    dataset, plan, terms = problem
+    found = list(dataset.notes)
+    if dataset.classes:
+        found.append(event_note(dataset.target, dataset.classes))
+    if terms.keep:
+        forced = [in_quotes(name) for name in dataset.names if name in terms.keep]
+        found.append(Message("Forced into every model: {names}.", names=listing(forced, most=12)))
+    if dataset.truth is None or plan.shuffled is not False:  # a sample's own folds need no word
+        found.append(plan.describe())
     if judge.family.pooled:
         found.append(
             Message(
@@ -46,33 +44,61 @@ def input_notes(dataset: Dataset, plan: FoldPlan, judge: Judge) -> list[Message]
                 "So CV R² is the R² of all the folds' predictions, pooled."
             )
         )
-    return (
-        found + _exact_relations(dataset, judge) + [P_VALUE_WARNING] * (not judge.rule.ranks_models)
+    found += _dependencies(dataset, judge) + _giveaways(dataset, judge)
+    return found + [P_VALUE_WARNING] * (not judge.rule.ranks_models)
+
+
+def event_note(target: str, classes: tuple[str, str]) -> Message:
+    other, event = map(in_quotes, classes)
+    return Message(
+        "Logistic regression gives the probability that {target} is {event}, not {other}.",
+        target=in_quotes(target),
+        event=event,
+        other=other,
     )
 
 
-def preparation_notes(dataset: Dataset) -> list[Message]:
-    if not dataset.rows_dropped:
+def _giveaways(dataset: Dataset, judge: Judge) -> list[Message]:
+    columns = judge.family.giveaways()
+    if not columns:
         return []
-    worst_first = sorted(dataset.missing.items(), key=lambda empty: -empty[1])
-    counts = [
-        Joined([in_quotes(name), f"({count})"], "\u00a0") for name, count in worst_first if count
+    if dataset.classes is None:
+        names = dataset.column_names
+        return [
+            Message(
+                "The target is fitted perfectly by {names}: check that it is not given away.",
+                names=listing([in_quotes(names[column]) for column in columns], most=8),
+            )
+        ]
+    owners = dataset.owners
+    features = dict.fromkeys(in_quotes(owners[column]) for column in columns)
+    return [
+        Counted(
+            "{names} separates the two classes on its own. That is often a leak: check that it "
+            "is known before the target is.",
+            "{names} each separate the two classes on their own. That is often a leak: check "
+            "that they are known before the target is.",
+            len(features),
+            names=listing(features, most=8),
+        )
     ]
-    note = Message(
-        "Dropped {n} of {rows} rows as incomplete. Empty cells: {counts}.",
-        n=dataset.rows_dropped,
-        rows=dataset.rows_dropped + len(dataset.y),
-        counts=listing(counts, most=12),
+
+
+def runaway_note(columns: Collection[str]) -> Message:
+    return Counted(
+        "Some rows' class is predicted perfectly, so the coefficient of {names} has no finite "
+        "estimate. Read its sign, not its size.",
+        "Some rows' class is predicted perfectly, so the coefficients of {names} have no finite "
+        "estimates. Do not read them as effects.",
+        len(columns),
+        names=listing(map(in_quotes, columns), most=8),
     )
-    if 4 * (dataset.rows_dropped - dataset.missing.get(dataset.target, 0)) > len(dataset.y):
-        note = Joined([note, Message("To keep more rows, leave out the emptiest features.")])
-    return [note]
 
 
-def _exact_relations(dataset: Dataset, judge: Judge) -> list[Message]:
-    """Notes that name dependent columns, and the columns that give the target away."""
+def _dependencies(dataset: Dataset, judge: Judge) -> list[Message]:
+    """Notes that name dependent columns."""
     names = [in_quotes(name) for name in dataset.column_names]
-    dependencies, giveaways = judge.family.dependencies(), judge.family.giveaways()
+    dependencies = judge.family.dependencies()
     owners = [in_quotes(name) for name in dataset.owners]
     found = []
     for owner, grouped in groupby(dependencies, key=lambda group: owners[group[-1]]):
@@ -89,13 +115,6 @@ def _exact_relations(dataset: Dataset, judge: Judge) -> list[Message]:
                 sources=listing([source for source in sources if source != owner], most=8),
             )
         )
-    if giveaways:
-        found.append(
-            Message(
-                "The target is fitted perfectly by {names}: check that it is not given away.",
-                names=listing([names[column] for column in giveaways], most=8),
-            )
-        )
     return found
 
 
@@ -108,3 +127,8 @@ def _dependency(names: list[Message]) -> Message:
         name=name,
         sources=listing(sources, most=8),
     )
+
+
+def preparation_notes(dataset: Dataset) -> list[Message]:
+    """The old form, until its caller has moved."""
+    return list(dataset.notes)

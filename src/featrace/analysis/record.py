@@ -1,95 +1,74 @@
-"""A finished race as plain data and notes, the same in every interface."""
+"""All that is known of a finished race. Every output reads this, and works nothing out itself."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from featrace.analysis.fold_plans import FoldPlan
+from featrace.analysis.coefficients import FinalModel, final_models, with_bootstrap
+from featrace.analysis.comparison import Comparison, compare
 from featrace.analysis.honest import Honest
-from featrace.analysis.named_race import NamedRace
-from featrace.analysis.notes import cannot_start, input_notes
-from featrace.data.dataset import Dataset
-from featrace.engine.rules import Judge
-from featrace.engine.search import Look
-
-INTERCEPT = "(intercept)"
-
-
-def input_record(dataset: Dataset, plan: FoldPlan, judge: Judge) -> dict[str, Any]:
-    return {
-        "target": dataset.target,
-        "features": list(dataset.names),
-        "rows_used": len(dataset.y),
-        "rows_dropped": dataset.rows_dropped,
-        "missing": dict(dataset.missing),
-        "set_aside": {name: str(reason) for name, reason in dataset.set_aside.items()},
-        "baselines": {name: levels[0] for name, levels in dataset.levels.items()},
-        "truth": None if dataset.truth is None else list(dataset.truth),
-        "folds": len(plan.folds.tests),
-        "shuffled": plan.shuffled,
-        "pooled": judge.family.pooled,
-        "notes": [str(note) for note in input_notes(dataset, plan, judge)],
-    }
+from featrace.analysis.named_race import NamedRace, Problem, run_race
+from featrace.analysis.notes import notes, runaway_note
+from featrace.analysis.stability import USUAL_RESAMPLES, Survey, bootstrap, check_count
+from featrace.analysis.wild_cell import WildCell, find_wild_cell
+from featrace.jobs import Job, finish, portion
+from featrace.messages import Message
 
 
+class RaceRecord(NamedTuple):
+    """A part is None if it was not asked for, or is yet to come."""
+
+    race: NamedRace
+    honest: Honest | None = None
+    models: tuple[FinalModel, ...] = ()
+    comparison: Comparison | None = None
+    wild_cell: WildCell | None = None  # None too if there is none
+    survey: Survey | None = None  # of bootstrap resamples
+
+    @property
+    def notes(self) -> list[Message]:
+        found = notes(self.race)
+        slopes = (term for model in self.models for term in model.slopes)
+        if runaways := dict.fromkeys(term.name for term in slopes if term.runs_away):
+            found.append(runaway_note(runaways))
+        return [*found, self.wild_cell.note] if self.wild_cell else found
+
+    @property
+    def bootstrapped(self) -> tuple[FinalModel, ...]:
+        """The models, with what the survey says of them as it stands."""
+        return tuple(with_bootstrap(model, self.survey) for model in self.models)
+
+    def model_of(self, method: str) -> FinalModel:
+        return next(model for model in self.models if method in model.methods)
+
+
+def record_race(race: NamedRace, honest: Honest | None) -> Job[RaceRecord]:
+    """Everything but the survey. Without the honest scores there is no comparison."""
+    models = yield from portion(final_models(race), 0, 0.1)
+    wild_cell = yield from portion(find_wild_cell(race), 0.1, 0.2)
+    comparison = (yield from portion(compare(race, honest), 0.2, 1)) if honest else None
+    return RaceRecord(race, honest, models, comparison, wild_cell)
+
+
+def record_stability(problem: Problem, resamples: int = USUAL_RESAMPLES) -> Job[RaceRecord]:
+    check_count(resamples)
+    share = 1 / (resamples + 1)
+    race = yield from portion(run_race(problem, detail="ends"), 0, share)
+    record = yield from portion(record_race(race, None), share, share)
+    return record._replace(survey=(yield from portion(bootstrap(race, resamples), share, 1)))
+
+
+# The old forms, until their callers have moved.
 def honest_key(race: NamedRace) -> str:
     return "nested_cv_r2" if race.truth is None else "fresh_r2"
 
 
 def race_record(race: NamedRace, honest: Honest | None) -> dict[str, Any]:
-    key = honest_key(race)
-    methods = {name: method_record(race, name) for name in race.tracks}
-    for name, record in methods.items():
-        record[key] = honest.scores.get(name) if honest else None
-    return input_record(race.dataset, race.plan, race.judge) | {
-        "rule": race.rule.name,
-        "threshold": None if race.rule.threshold is None else race.judge.threshold,
-        "keep": race.named(race.keep),
-        "winner": race.verdict.winner,
-        "decided_by": race.verdict.decided_by,
-        key: honest.winner if honest else None,
-        "methods": methods,
-    }
+    from featrace.analysis.as_json import race_json
 
-
-def method_record(race: NamedRace, method: str) -> dict[str, Any]:
-    looks = race.tracks[method]
-    if not looks:
-        reason = str(cannot_start(race))
-        return {"features": [], "cv_r2": None, "models_scored": 0, "moves": [], "note": reason}
-    intercept, slopes = model_terms(race, looks[-1].features)
-    return {
-        "features": race.named(looks[-1].features),
-        "cv_r2": looks[-1].cv_r2,
-        "models_scored": looks[-1].models_scored,
-        "moves": move_records(race, looks),
-        "intercept": intercept,
-        "coefficients": slopes,
-    }
-
-
-def move_records(race: NamedRace, looks: tuple[Look, ...]) -> list[dict[str, Any]]:
-    return [
-        {
-            "action": "remove" if look.move in look.features else "add",
-            "feature": race.dataset.names[look.move],
-            "value": float(look.judgement.values[look.move]),
-        }
-        for look in looks
-        if look.move is not None
-    ]
-
-
-def model_terms(race: NamedRace, features: frozenset[int]) -> tuple[float, dict[str, float]]:
-    """The intercept, and the coefficient of each of the model's columns by name."""
-    intercept, slopes = race.coefficients(features)
-    names, spans = race.dataset.column_names, race.family.spans
-    return intercept, {names[c]: float(slopes[c]) for f in sorted(features) for c in spans[f]}
+    return race_json(finish(record_race(race, honest)))
 
 
 def coefficient_rows(race: NamedRace) -> list[tuple[str, list[float | None]]]:
-    """For the intercept and each column that some final model uses, its value in each."""
-    models = [model_terms(race, look.features) for look in race.finals.values()]
-    rows: list[tuple[str, list[float | None]]] = [(INTERCEPT, [first for first, _rest in models])]
-    for name in race.dataset.column_names:
-        if any(name in slopes for _first, slopes in models):
-            rows.append((name, [slopes.get(name) for _first, slopes in models]))
-    return rows
+    record = RaceRecord(race, models=finish(final_models(race)))
+    models = [{t.name: t.estimate for t in record.model_of(m).terms} for m in race.finals]
+    names = [n for n in ("(intercept)", *race.dataset.column_names) if any(n in m for m in models)]
+    return [(name, [model.get(name) for model in models]) for name in names]

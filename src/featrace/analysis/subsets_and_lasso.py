@@ -1,63 +1,87 @@
-"""Best subset and the lasso as plain data, for the library and the command line alike."""
+"""All that is known of a best subset search, and of a lasso."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from featrace.analysis import best_subsets
-from featrace.analysis.named_race import Problem, check_threshold, make_judge
-from featrace.analysis.notes import MISSING_SIZES
-from featrace.analysis.record import input_record
-from featrace.engine.lasso.penalty import lasso
-from featrace.engine.linear.family import Linear
-from featrace.engine.rules import RULES
-from featrace.engine.subsets.search import feature_limit
+from featrace.analysis.named_race import (
+    Problem,
+    check_lasso,
+    check_threshold,
+    make_judge,
+    rules_for,
+)
+from featrace.analysis.notes import MISSING_SIZES, input_notes
+from featrace.analysis.sizes import SizePaths, paths_by_size
+from featrace.engine.lasso.penalty import Choice, Lasso
+from featrace.engine.rules import RULES, Judge
+from featrace.engine.subsets.search import Subsets
 from featrace.jobs import Job, portion
-from featrace.messages import InputError
+from featrace.messages import InputError, Message
 
 
-def subsets_record(problem: Problem) -> Job[dict[str, Any]]:
-    dataset, plan, terms = problem
+class SubsetsRecord(NamedTuple):
+    problem: Problem
+    judge: Judge
+    keep: frozenset[int]
+    found: Subsets
+    sizes: SizePaths
+
+    @property
+    def best_size(self) -> int:
+        return best_subsets.best_of_all(self.judge, self.found).size
+
+    @property
+    def notes(self) -> list[Message]:
+        cut_short = self.found.best[-1].size < len(self.judge.features)
+        return input_notes(self.problem, self.judge) + [MISSING_SIZES] * cut_short
+
+
+class LassoRecord(NamedTuple):
+    problem: Problem
+    judge: Judge
+    keep: frozenset[int]
+    path: Lasso
+
+    @property
+    def notes(self) -> list[Message]:
+        return input_notes(self.problem, self.judge)
+
+    def coefficients(self, choice: Choice) -> dict[str, float]:
+        """Of the columns that are in, by name."""
+        slopes = zip(self.problem.dataset.column_names, choice.fitted.slopes.tolist(), strict=True)
+        return {name: slope for name, slope in slopes if slope}
+
+
+def record_subsets(problem: Problem) -> Job[SubsetsRecord]:
+    dataset, _plan, terms = problem
     check_threshold(terms.rule, None)
     if not RULES[terms.rule].ranks_models:
-        raise InputError("A model has no p-value of its own. Rank by cv, aic, bic, cp or adjr2.")
-    free = len(dataset.names) - len(set(terms.keep))
-    if free > feature_limit(RULES[terms.rule]):  # before any row is touched
-        raise best_subsets.too_many_models(free, terms.rule)
-    judge, keep = yield from portion(make_judge(problem), 0, 0.1)
-    found = yield from portion(best_subsets.subsets(dataset, judge, keep), 0.1, 1)
-    best = [
-        {"size": size, "features": [dataset.names[f] for f in sorted(model)], "value": value}
-        for size, model, value in found.best
-        if size
-    ]
-    record = input_record(dataset, plan, judge)
-    if found.best[-1].size < len(dataset.names):
-        record["notes"].append(str(MISSING_SIZES))
-    return record | {
-        "rule": terms.rule,
-        "models": found.count,
-        "best": best,
-        "best_size": best_subsets.best_of_all(judge, found).size,
-    }
+        usable = ", ".join(name for name in rules_for(dataset) if RULES[name].ranks_models)
+        raise InputError(
+            Message("A model has no p-value of its own. Rank by one of {all}.", all=usable)
+        )
+    best_subsets.check_subset_limit(dataset, RULES[terms.rule], len(set(terms.keep)))
+    judge, keep = yield from portion(make_judge(problem, "moves"), 0, 0.1)
+    found = yield from portion(best_subsets.subsets(dataset, judge, keep), 0.1, 0.9)
+    sizes = yield from portion(paths_by_size(judge, keep, found), 0.9, 1)
+    return SubsetsRecord(problem, judge, keep, found, sizes)
+
+
+def record_lasso(problem: Problem) -> Job[LassoRecord]:
+    check_lasso(problem.dataset)
+    judge, keep = yield from portion(make_judge(problem), 0, 0.5)
+    path = yield from portion(judge.family.lasso(keep), 0.5, 1)
+    return LassoRecord(problem, judge, keep, path)
+
+
+# The old forms, until their callers have moved.
+def subsets_record(problem: Problem) -> Job[dict[str, Any]]:
+    from featrace.analysis.as_json import subsets_json
+
+    return subsets_json((yield from record_subsets(problem)))
 
 
 def lasso_record(problem: Problem) -> Job[dict[str, Any]]:
-    dataset, plan, _terms = problem
-    judge, keep = yield from portion(make_judge(problem), 0, 0.5)
-    assert isinstance(judge.family, Linear)
-    path = yield from portion(lasso(judge.family.reduction, keep), 0.5, 1)
-    columns, table = dataset.column_names, judge.family.reduction
-    intercept, slopes = table.in_own_units(path.chosen * table.rows**0.5 / table.scales[-1])
-    events = [
-        {"action": action, "column": columns[column], "alpha": float(alpha)}
-        for action, column, alpha in path.events
-    ]
-    return input_record(dataset, plan, judge) | {
-        "candidates": list(dataset.names),
-        "entry_order": [dataset.names[feature] for feature in path.entry_order],
-        "features": [dataset.names[feature] for feature in sorted(path.features)],
-        "cv_r2": path.cv_r2,
-        "alpha": path.alpha,
-        "intercept": intercept,
-        "coefficients": {n: b for n, b in zip(columns, slopes.tolist(), strict=True) if b},
-        "events": events,
-    }
+    from featrace.analysis.as_json import lasso_json
+
+    return lasso_json((yield from record_lasso(problem)))

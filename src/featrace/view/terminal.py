@@ -1,108 +1,172 @@
-"""Results as text for a terminal."""
+"""Results as text: first the answer, then how far to trust it, and the detail on request."""
 
-import textwrap
-from collections.abc import Sequence
-from typing import Any
-from unicodedata import combining, east_asian_width
+from __future__ import annotations
 
-from featrace.analysis.honest import Honest
-from featrace.analysis.named_race import NamedRace
+from typing import TYPE_CHECKING
+
+from featrace.analysis.coefficients import FinalModel
+from featrace.analysis.named_race import NamedRace, Problem
 from featrace.analysis.notes import cannot_start
+from featrace.analysis.record import RaceRecord
+from featrace.analysis.stability import Survey
 from featrace.messages import _, ngettext
-from featrace.plain_text import printable
-from featrace.view.text import moves, verdict
-from featrace.view.text.coefficients import baseline_note, coefficient_table
-from featrace.view.text.names import method_name
-from featrace.view.text.numbers import fixed, plain
+from featrace.view.text import comparison, methods, moves, stability, verdict
+from featrace.view.text.coefficients import model_title, term_notes, term_table
+from featrace.view.text.layout import Layout, blocks, lines
+from featrace.view.text.names import feature_list, method_name, rule_name
+from featrace.view.text.numbers import fixed, value
 from featrace.view.text.rules import demand
+from featrace.view.text.tables import NOTHING, TextTable, without_empty_columns
 
-_COLOURS = {"forward": "1;34", "backward": "1;31", "stepwise": "1;32", "bold": "1", "dim": "2"}
+if TYPE_CHECKING:
+    from featrace.analysis.subsets_and_lasso import LassoRecord, SubsetsRecord
 
 
-class Terminal:
-    def __init__(self, width: int, *, colour: bool) -> None:
-        self.width, self.colour = max(width, 40), colour
+class Terminal(Layout):
+    def race(self, record: RaceRecord, *, detail: bool = False) -> str:
+        """A simulated sample's answer is the paths and the truth; a table's is the model."""
+        race, models = record.race, record.bootstrapped
+        simulated = race.truth is not None
+        parts = [
+            self._facts(record) if detail else self._heading(race.problem, demand(race.judge)),
+            self._verdict(record),
+            self._standings(race) if detail or simulated or len(models) > 1 else "",
+        ]
+        if detail or not simulated:
+            parts += [self._model(race, model) for model in (models if detail else models[:1])]
+        parts.append(self._honest(record, explained=detail))
+        if record.survey and detail:
+            parts += self._stability(record.survey, race.verdict.winner)
+        elif record.survey:
+            parts.append(self.paragraph(stability.steadiness(record.survey, race.verdict.winner)))
+        if detail or simulated:
+            parts.append(self._paths(race))
+        if detail:
+            parts.append(self.paragraph(methods.methods_paragraph(record)))
+        return blocks(parts)
 
-    def paint(self, text: str, style: str) -> str:
-        known = self.colour and style in _COLOURS
-        return f"\x1b[{_COLOURS[style]}m{text}\x1b[0m" if known else text
+    def stability(self, record: RaceRecord) -> str:
+        race, survey = record.race, record.survey
+        assert survey is not None
+        heading = self._heading(race.problem, demand(race.judge))
+        found = self._stability(survey, race.verdict.winner)
+        return blocks([heading, *found, self._model(race, record.bootstrapped[0])])
 
-    def paragraph(self, text: str, indent: int = 0) -> str:
-        lines = textwrap.wrap(printable(text), self.width - indent, break_on_hyphens=False)
-        return ("\n" + " " * indent).join(lines)
+    def subsets(self, record: SubsetsRecord) -> str:
+        from featrace.view.text import sizes
 
-    def table(
-        self, titles: Sequence[str], rows: Sequence[Sequence[str]], styles: Sequence[str] = ()
-    ) -> str:
-        """Columns of text, of which the last wraps. `styles` colour each row's first cell."""
-        cells = [[printable(text) for text in row] for row in (titles, *rows)]
-        widths = [max(map(_width, column)) + 2 for column in zip(*cells, strict=True)][:-1]
-        lines = []
-        for place, row in enumerate(cells):
-            first, *rest = (t + " " * (w - _width(t)) for t, w in zip(row, widths, strict=False))
-            indent = min(sum(widths), self.width - 20)
-            line = "".join(rest) + self.paragraph(row[-1], indent)
-            if place == 0:
-                lines.append(self.paint(first + line, "dim"))
-            else:
-                lines.append(self.paint(first, styles[place - 1] if styles else "") + line)
-        return "\n".join(line.rstrip() for line in lines)
-
-    def race(self, race: NamedRace, honest: Honest | None) -> str:
-        dataset = race.dataset
-        heading = f"{self.heading(dataset.target, dataset.names, len(dataset.y))}"
-        heading += f" · {demand(race.judge)}"
-        story = f"{verdict.decision(race)} {verdict.disagreement(race)}"
-        if race.truth is None:
-            story = " ".join([story, *verdict.cautions(race, honest)])
-        headline = verdict.headline(race)
-        ending = self.paragraph(f"{headline} {story}").replace(
-            headline, self.paint(headline, "bold"), 1
+        names, rule = record.problem.dataset.names, record.judge.rule
+        table = sizes.size_table(names, record.sizes)
+        detours = sizes.detour_table(names, record.sizes, rule.name)
+        best = next(model for model in record.sizes.leading if model.size == record.best_size)
+        answer = ngettext(
+            "By {rule}, the best of all models has {n} feature: {names}.",
+            "By {rule}, the best of all models has {n} features: {names}.",
+            best.size,
+            rule=rule_name(rule),
+            names=", ".join(names[feature] for feature in sorted(best.features)) or NOTHING,
         )
-        blocks = [self.paragraph(heading), self._paths(race), self._standings(race, honest)]
-        if race.truth is None:
-            blocks.append(self._coefficients(race))
-        else:
-            checks = [
-                [method_name(method), verdict.truth_check(race, look.features)]
-                for method, look in race.finals.items()
+        return blocks(
+            [
+                self._heading(record.problem),
+                self.paragraph(answer),
+                lines(self.table(table), self.paragraph(*sizes.size_choices(record.sizes))),
+                lines(
+                    self.paragraph(sizes.detour_summary(record.sizes)),
+                    self.table(detours) if detours.rows else "",
+                ),
             ]
-            blocks.append(self.table([_("Method"), _("Found the truth?")], checks, [*race.finals]))
-        return "\n\n".join([*blocks, ending])
+        )
 
-    def subsets(self, record: dict[str, Any], rule: str) -> str:
-        top = record["best_size"]
+    def lasso(self, record: LassoRecord) -> str:
+        from featrace.view.text import lasso
+
+        return blocks(
+            [
+                self._heading(record.problem),
+                lines(self.table(lasso.choice_table(record)), self.paragraph(lasso.choice_note())),
+                self.paragraph(lasso.entry_order(record)),
+            ]
+        )
+
+    def _heading(self, problem: Problem, *more: str) -> str:
+        dataset = problem.dataset
+        parts = [
+            _("Target: {name}", name=methods.target_name(problem)),
+            ngettext("{n} feature", "{n} features", len(dataset.names)),
+            ngettext("{n} row", "{n} rows", len(dataset.y)),
+            methods.folds_name(problem),
+        ]
+        return self.paragraph(" · ".join([*parts, *more]))
+
+    def _facts(self, record: RaceRecord) -> str:
+        return self.table(TextTable(["", ""], methods.facts(record)))
+
+    def _verdict(self, record: RaceRecord) -> str:
+        race = record.race
+        cautions = verdict.cautions(race, record.honest) if race.truth is None else []
+        if len(race.tracks) == 1:
+            return self.paragraph(*cautions)
+        headline = verdict.headline(race)
+        barred = [
+            f"{method_name(m)} {cannot_start(race)}." for m in race.tracks if m not in race.finals
+        ]
+        story = verdict.decision(race), verdict.disagreement(race), *barred, *cautions
+        return self.paragraph(headline, *story).replace(headline, self.paint(headline, "bold"), 1)
+
+    def _standings(self, race: NamedRace) -> str:
+        own = race.rule.names_winner
+        titles = [_("Method"), rule_name(race.rule), _("CV R²"), _("Models scored")]
+        titles += [_("Features"), _("Found the truth?")]
         rows = [
             [
-                f"{best['size']}{' ★' * (best['size'] == top)}",
-                fixed(best["value"], 4),
-                ", ".join(best["features"]),
+                method_name(method) + " ★" * (method == race.verdict.winner),
+                value(race.rule, race.deciding_score(method)) if own else "",
+                fixed(look.cv_r2, 4),
+                str(look.models_scored),
+                *self._holding(race, look.features),
             ]
-            for best in record["best"]
+            for method, look in race.finals.items()
         ]
-        return self._titled(record, self.table([_("Size"), rule, _("Features")], rows))
-
-    def lasso(self, record: dict[str, Any]) -> str:
-        rows = [
-            [_("Order of entry"), ", ".join(record["entry_order"]) or "–"],
-            [_("Features"), ", ".join(record["features"]) or "–"],
-            [_("Penalty"), plain(record["alpha"], 6)],
-            [_("CV R²"), fixed(record["cv_r2"], 4)],
-        ]
-        return self._titled(record, self.table([_("The lasso"), ""], rows))
+        return self.table(without_empty_columns(titles, rows), [*race.finals])
 
     @staticmethod
-    def heading(target: str, names: Sequence[str], rows: int) -> str:
-        size = ngettext("{n} feature", "{n} features", len(names))
-        return (
-            f"{_('Target: {name}', name=target)} · {size} · {ngettext('{n} row', '{n} rows', rows)}"
+    def _holding(race: NamedRace, features: frozenset[int]) -> tuple[str, str]:
+        if race.truth is None:
+            return f"{len(features)} · {feature_list(race, features)}", ""
+        return str(len(features)), verdict.truth_check(race, features)
+
+    def _model(self, race: NamedRace, model: FinalModel) -> str:
+        title = self.paint(self.paragraph(model_title(model)), "bold")
+        table = self.table(term_table(race, model))
+        return lines(title, table, self.paragraph(*term_notes(race, model)))
+
+    def _honest(self, record: RaceRecord, *, explained: bool) -> str:
+        race, found = record.race, record.comparison
+        if found is None:
+            own = fixed(race.finals[race.verdict.winner].cv_r2)
+            flattery = _("The model's own CV R² is {score}, which may flatter it.", score=own)
+            return self.paragraph(flattery) if race.truth is None else ""
+        return lines(
+            self.paragraph(comparison.honest_explanation(race)) if explained else "",
+            self.table(comparison.honest_table(race, found), [*found.entries])
+            if found.entries
+            else "",
+            self.paragraph(*comparison.worth_it(race, found)),
         )
 
-    def _titled(self, record: dict[str, Any], body: str) -> str:
-        heading = self.heading(
-            record["target"], record.get("candidates", record["features"]), record["rows_used"]
+    def _stability(self, survey: Survey, method: str) -> list[str]:
+        story = self.paragraph(
+            stability.steadiness(survey, method), *stability.stand_in_sentences(survey, method)
         )
-        return f"{self.paragraph(heading)}\n\n{body}"
+        if method not in survey.tallies:
+            return [story]
+        how = stability.resampling_explanation(survey), stability.inclusion_note()
+        return [
+            story,
+            lines(self.table(stability.inclusion_table(survey)), self.paragraph(*how)),
+            self.table(stability.commonest_table(survey, method)),
+        ]
 
     def _paths(self, race: NamedRace) -> str:
         """A path runs on in one paragraph, unless the names are long: then a move has a line."""
@@ -110,32 +174,8 @@ class Terminal:
         rows, styles = [], []
         for method, looks in race.tracks.items():
             stages = moves.path(race, method, len(looks)) if looks else []
-            lines = [" ".join(stage).strip() for stage in stages] or [str(cannot_start(race))]
-            for place, line in enumerate(lines if long else [" → ".join(lines)]):
+            steps = [" ".join(stage).strip() for stage in stages] or [str(cannot_start(race))]
+            for place, line in enumerate(steps if long else [" → ".join(steps)]):
                 rows.append(["" if place else method_name(method), line])
                 styles.append(method)
-        return self.table([_("Method"), _("Path")], rows, styles)
-
-    def _standings(self, race: NamedRace, honest: Honest | None) -> str:
-        titles = [_("Method"), _("CV R²"), _("Models scored"), _("Features")]
-        if honest:
-            titles.insert(2, _("Nested CV R²") if race.truth is None else _("R² on new rows"))
-        rows = []
-        for method, look in race.finals.items():
-            name = method_name(method) + " ★" * (method == race.verdict.winner)
-            features = f"{len(look.features)} · {', '.join(race.named(look.features))}"
-            rows.append([name, fixed(look.cv_r2, 4), str(look.models_scored), features.strip(" ·")])
-            if honest:
-                rows[-1].insert(
-                    2, fixed(honest.scores[method], 4) if method in honest.scores else "–"
-                )
-        return self.table(titles, rows, [*race.finals])
-
-    def _coefficients(self, race: NamedRace) -> str:
-        rows = coefficient_table(race)
-        table = self.table([_("Coefficient"), *map(method_name, race.finals)], rows)
-        return f"{table}\n{self.paragraph(baseline_note(race))}".rstrip()
-
-
-def _width(text: str) -> int:
-    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+        return self.table(TextTable([_("Method"), _("Path")], rows), styles)

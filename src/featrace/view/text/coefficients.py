@@ -1,11 +1,88 @@
-"""The final models' coefficients, as text."""
+"""A final model's coefficients, as text."""
 
+from featrace.analysis.coefficients import FinalModel, Term, odds_ratio
 from featrace.analysis.named_race import NamedRace
 from featrace.analysis.record import coefficient_rows
-from featrace.messages import _
-from featrace.view.text.numbers import plain
+from featrace.messages import _, ngettext
+from featrace.view.text.names import listed, method_name, quoted
+from featrace.view.text.numbers import percent, plain
+from featrace.view.text.tables import NOTHING, TextTable, figure, without_empty_columns
 
 
+def model_title(model: FinalModel) -> str:
+    methods = listed([method_name(method) for method in model.methods])
+    return ngettext(
+        "{methods}: {n} feature", "{methods}: {n} features", len(model.features), methods=methods
+    )
+
+
+def term_table(race: NamedRace, model: FinalModel) -> TextTable:
+    """For a yes-or-no target, the interval is that of the odds ratio."""
+    odds = race.dataset.classes is not None
+    titles = [_("Term"), _("Estimate"), _("Std. error"), _("Picked"), _("Odds ratio")]
+    rows = [
+        [
+            term.name,
+            figure(term.estimate),
+            figure(term.standard_error, 3),
+            "" if term.picked is None else percent(term.picked),
+            figure(term.odds_ratio, 3) if odds and term.feature is not None else "",
+            _interval(term, odds=odds),
+        ]
+        for term in model.terms
+    ]
+    return without_empty_columns([*titles, _("95% interval")], rows)
+
+
+def _interval(term: Term, *, odds: bool) -> str:
+    if term.interval is None or (odds and term.odds_ratio is None):
+        return ""
+    low, high = (figure(odds_ratio(end) if odds else end, 3) for end in term.interval)
+    return _("{low} to {high}", low=low, high=high)
+
+
+def term_notes(race: NamedRace, model: FinalModel) -> list[str]:
+    """How to read the table."""
+    found, dataset = [], race.dataset
+    if model.intercept.interval:
+        found.append(
+            _(
+                "The standard errors take the features as given. The intervals are usually wider, "
+                "because they come from repeating the whole selection, and count a feature as "
+                "having no effect whenever it was not picked."
+            )
+        )
+    elif model.features - race.keep:
+        found.append(_("The standard errors ignore the selection, so they are too small."))
+    if dataset.classes and model.slopes:
+        found.append(
+            _(
+                "One more unit of a term multiplies the odds of {event} by its odds ratio.",
+                event=quoted(dataset.classes[1]),
+            )
+        )
+        if model.intercept.interval:
+            found.append(_("The intervals are those of the odds ratios."))
+    used = race.named(model.features)
+    if baselines := [
+        f"{name}={dataset.levels[name][0]}" for name in used if name in dataset.levels
+    ]:
+        found.append(
+            _("Each level is compared with its baseline: {levels}.", levels=", ".join(baselines))
+        )
+    if filled := [quoted(name) for name in used if name in dataset.filled]:
+        found.append(
+            _(
+                "Gaps in {names} are filled with the mean, and marked by a term of their own.",
+                names=listed(filled),
+            )
+        )
+    if any(term.standard_error is None for term in model.terms):
+        found.append(_("These rows cannot determine a term whose error is {dash}.", dash=NOTHING))
+    return found
+
+
+# The old forms, until their callers have moved.
 def coefficient_table(race: NamedRace) -> list[list[str]]:
     return [
         [term, *("–" if slope is None else plain(slope, 6) for slope in slopes)]

@@ -1,0 +1,36 @@
+"""How good some predictions are, in the terms that each kind of target is usually judged by."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from featrace.engine.arrays import Floats
+
+
+class Measures(NamedTuple):
+    error: float | None = None  # a numeric target: root mean squared, in its own units
+    auc: float | None = None  # a yes-or-no target
+    accuracy: float | None = None  # of guessing the event where its probability is over a half
+
+
+def measure(actual: Sequence[Floats], predicted: Sequence[Floats], *, classes: bool) -> Measures:
+    """Of each fold's held-out rows. AUC is the folds' mean, if each has both classes."""
+    y, guesses = np.concatenate(actual), np.concatenate(predicted)
+    if not classes:
+        return Measures(error=root_mean_square(y - guesses))
+    if any(part.min() == part.max() for part in actual):
+        actual, predicted = [y], [guesses]
+    area = float(np.mean(list(map(auc, actual, predicted)))) if y.min() < y.max() else None
+    return Measures(auc=area, accuracy=float(np.mean((guesses > 0.5) == y)))
+
+
+def root_mean_square(errors: Floats) -> float:
+    return float(np.hypot.reduce(errors) / len(errors) ** 0.5)  # squares of huge units overflow
+
+
+def auc(y: Floats, predicted: Floats) -> float:
+    """How often an event is ranked above a non-event. A tie counts half."""
+    events, others = predicted[y == 1], np.sort(predicted[y == 0])
+    below = sum(np.searchsorted(others, events, side).mean() for side in ("left", "right"))
+    return float(below / (2 * len(others)))
