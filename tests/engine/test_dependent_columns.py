@@ -52,15 +52,16 @@ def by_the_book(features, y, ordered, test):
 def test_every_flip_scores_as_least_squares_in_order_of_precedence(seed, from_full, path):
     features, y, precedence = tangle(seed)
     folds, widths = blocks(ROWS, 3), [feature.shape[1] for feature in features]
-    table = finish(reduce(np.hstack(features), y, widths, folds, precedence))
-    model = LinearModel.fit(table.cv, range(len(features)) if from_full else ())
+    reduction = finish(reduce(np.hstack(features), y, widths, folds, precedence))
+    model = LinearModel(reduction.cv, range(len(features)) if from_full else ())
     for feature in path:
+        finish(model.sweep())
         model = model.flip(feature)
-    errors, ranks = model.flips()
+    errors, ranks = finish(model.flip_errors())
     for place, flipped in enumerate([*({feature} for feature in range(len(features))), set()]):
         ordered = [feature for feature in precedence if feature in model.features ^ flipped]
         expected = [by_the_book(features, y, ordered, test) for test in folds.tests]
-        in_own_units = errors[:, place] * table.scales[-1] ** 2
+        in_own_units = errors[:, place] * reduction.scales[-1] ** 2
         assert in_own_units == pytest.approx([error for error, _ in expected], rel=1e-9)
         assert ranks[place] == expected[0][1]
 

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from numbers import Integral
 from typing import NamedTuple
 
+import numpy as np
+
 from featrace.analysis.fold_plans import FoldPlan
 from featrace.data.dataset import Dataset
 from featrace.engine.arrays import Floats
@@ -92,7 +94,7 @@ def make_judge(problem: Problem, detail: Detail = "all") -> Job[tuple[Judge, fro
     kind, rule = family_named(dataset.family), RULES[terms.rule]
     _check_rule(rule, dataset)
     _check_size(terms.size, len(keep), len(dataset.names))
-    _check_target(dataset)
+    _check_target(dataset, plan.folds)
     _check_folds(dataset, plan.folds)
     with refusals(dataset):
         family = yield from kind.prepare(
@@ -218,8 +220,9 @@ def _check_folds(dataset: Dataset, folds: Folds) -> None:
         raise InputError(Message("With this many columns, use at most {most} folds.", most=most))
 
 
-def _check_target(dataset: Dataset) -> None:
-    if (dataset.y == dataset.y[0]).all():
+def _check_target(dataset: Dataset, folds: Folds) -> None:
+    y = dataset.y[np.concatenate(folds.tests)] if folds.trains is None else dataset.y
+    if (y == y[0]).all():
         raise InputError(
             Message(
                 'The target "{name}" never varies: there is nothing to predict.',

@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from featrace.engine.arrays import Flags, Floats
-from featrace.engine.linear.first_sweep import start
-from featrace.engine.linear.sweep import FAINT, Sweep
-from featrace.jobs import Job
+from featrace.engine.linear.block import FAINT
+from featrace.engine.linear.first_sweep import first_sweep
+from featrace.engine.linear.sweep import Sweep
+from featrace.jobs import Job, finish
 
 TIE = 1e-11  # knots that are closer than this share of the penalty are one knot
 
@@ -116,13 +117,12 @@ class _Walk:
     def _move(self, column: int, signs: Floats) -> None:
         self.signs = signs
         self._visited.add(signs.tobytes())
-        leaving, entering = ([], [column]) if signs[column] else ([column], [])
-        moved = self._sweep.move(leaving, entering)
+        moved = self._sweep.turn(column, into=bool(signs[column]))
         self._sweep = self._fit() if moved.blurred else moved
 
     def _fit(self) -> Sweep:
         train, columns = self._train[None], [*self._kept, *np.flatnonzero(self.signs).tolist()]
-        return start(train, train[:, :0], self._grain, columns)
+        return finish(first_sweep(train, train, self._grain, columns))
 
     def _least_squares(self) -> Floats:
         return np.where(self._sweep.active[0], self._sweep.links[0, -1], 0.0)

@@ -46,23 +46,30 @@ class Dependence:
 
     def overlapping(self) -> set[int]:
         """The features that, in some fold, share a direction with other features."""
-        owners = self._factors.owners
-        pairs = {
-            (owners[self.idle[i]], owners[c]) for i, c in np.argwhere(self._made_from).tolist()
-        }
-        return {feature for pair in pairs if pair[0] != pair[1] for feature in pair}
+        return {feature for pair in self._overlaps() for feature in pair}
 
-    def tangled(self, dependent: Flags) -> set[int]:
-        """The columns whose flip changes the part that other columns play.
+    def tangled(self, inert: Flags) -> set[int]:
+        """The features whose flip changes the part that other features' columns play.
 
-        Those are the sources of idle columns, and any that is `dependent` in a fold's
-        training rows but not in its test rows. One that is constant in training has no rival.
+        Those are the sources of another's idle columns, and any that is out and has a column
+        which is `inert` in a fold's training rows but not in its test rows. One that is constant
+        in training has no rival.
         """
-        sweep, train = self._sweep, self._factors.train
-        varies = np.einsum("frc,frc->fc", train, train) > np.square(sweep.grain)
-        differs = np.vecdot(sweep.test, sweep.test) > 1e-14
-        ambiguous = (varies & dependent & differs).any(axis=0)
-        return set(np.flatnonzero(ambiguous | self._made_from.any(axis=0)).tolist())
+        sweep, owners = self._sweep, self._factors.owners
+        tangled = {source for _, source in self._overlaps()}
+        if sweep.test is not sweep.train:
+            folds, columns = inert[:, :-1].nonzero()
+            train, test = self._factors.train[folds, :, columns], sweep.test[folds, columns]
+            varies = np.vecdot(train, train) > np.square(sweep.grain[columns])
+            ambiguous = columns[varies & (np.vecdot(test, test) > 1e-14)]
+            tangled |= {owners[column] for column in ambiguous.tolist()} - self._features
+        return tangled
+
+    def _overlaps(self) -> set[tuple[int, int]]:
+        """Pairs of features, of which the first has an idle column made from the second's."""
+        owners, links = self._factors.owners, np.argwhere(self._made_from).tolist()
+        pairs = {(owners[self.idle[place]], owners[column]) for place, column in links}
+        return {(idle, source) for idle, source in pairs if idle != source}
 
     def groups(self) -> list[list[int]]:
         """In the first fold, groups of columns in which the last is a combination of the others."""

@@ -6,15 +6,16 @@ they square the condition number, which loses polynomial features.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from featrace.engine.arrays import Flags, Floats, Ints
+from featrace.engine.arrays import Floats, Ints
 from featrace.engine.folds import SMALL_FOLD, Folds
-from featrace.jobs import Job
+from featrace.engine.linear.qr import triangle as triangle
+from featrace.engine.linear.qr import triangles
+from featrace.jobs import Job, portion
 
 BLOCK_CELLS = 120_000  # a block of this size is factored inside the processor's cache
 EPSILON = float(np.finfo(float).eps)
@@ -56,42 +57,46 @@ class Factors(NamedTuple):
         ]
 
 
+class Parts(NamedTuple):
+    """Factors of the rows less a shift, with the intercept first and the target last."""
+
+    tests: Floats  # (fold, column, column)
+    trains: Floats  # (fold, column, column)
+    whole: Floats  # (column, column)
+    shift: Floats  # (column - 1,)
+
+
 class Reduction:
     """A table and its folds, as factors for cross-validation and for a fit to every row."""
 
     def __init__(
         self,
-        parts: Floats,
+        parts: Parts,
         y: Floats,
-        shift: Floats,
         widths: Sequence[int],
         folds: Folds,
         precedence: Sequence[int],
     ) -> None:
+        tests, trains, whole, shift = parts
         count = len(folds.tests)
         if folds.trains is None:
-            tests, trains = parts, _leave_each_out(parts)
-            whole = np.concatenate([trains[0], tests[0]])
             self.rows = sum(map(len, folds.tests))
             self.training_rows = [self.rows - len(test) for test in folds.tests]
         else:
-            tests, trains, whole = parts[:count], parts[count:-1], parts[-1]
             self.rows, self.training_rows = len(y), [len(train) for train in folds.trains]
 
-        offset = whole[:, 0] @ whole[:, 1:] / self.rows
-        centred = whole[:, 1:] - whole[:, :1] * offset
-        self.means: Floats = shift + offset
-        lengths = np.hypot.reduce(centred, axis=0)  # hypot: squares of huge units overflow
+        # Below the intercept's row, a factor holds the spread around its own rows' mean.
+        self.means: Floats = shift + whole[0, 1:] / whole[0, 0]
+        lengths = np.hypot.reduce(whole[1:, 1:], axis=0)  # hypot: squares of huge units overflow
         if not np.isfinite(lengths).all():
             raise OverflowError
         self.scales: Floats = np.where(lengths > 0, lengths, 1.0)
-        self._centred, self._tests, self._shift = centred, tests, shift
+        self._tests, self._shift = tests, shift
 
         train = trains[:, 1:, 1:] / self.scales
         training_means = trains[:, :1, 1:] / trains[:, :1, :1]
         self._training_means = shift + training_means[:, 0]
         test = (tests[:, :, 1:] - tests[:, :, :1] * training_means) / self.scales
-        # Below the intercept's row, a factor holds the spread around its own rows' mean.
         spreads = np.square(test[:, 1:, -1]).sum(axis=1)
         grain = 1e-12 + 4 * EPSILON * self.rows**0.5 * np.abs(self.means) / self.scales
         small = folds.pool_small and min(map(len, folds.tests)) < SMALL_FOLD
@@ -104,16 +109,10 @@ class Reduction:
         spans = [range(*edges) for edges in pairwise(accumulate(widths, initial=0))]
         capacity = min(self.training_rows) - 1
         self.cv = Factors(train, test, weights, spans, grain, capacity, precedence)
-
-    @cached_property
-    def whole(self) -> Factors:
-        """One fold that trains and tests on every row, so that its loss is RSS / TSS."""
-        factor = triangle(self._centred / self.scales)[None]
-        capacity = min(self.cv.capacity, self.rows - 2)  # leave a degree of freedom for the error
-        spans = self.cv.spans  # of dependent columns the leftmost get the coefficients, as in R
-        return Factors(
-            factor, factor, np.ones(1), spans, self.cv.grain, capacity, range(len(spans))
-        )
+        # One fold that trains and tests on every row, so that its loss is RSS / TSS. It leaves the
+        # error a degree of freedom, and of dependent columns the leftmost work, as in R.
+        factor, capacity = whole[None, 1:, 1:] / self.scales, min(capacity, self.rows - 2)
+        self.whole = Factors(factor, factor, np.ones(1), spans, grain, capacity, range(len(spans)))
 
     def in_own_units(self, scaled: Floats, fold: int | None = None) -> tuple[float, Floats]:
         """The intercept and slopes, from the scaled columns' coefficients in a fold or in all."""
@@ -136,11 +135,25 @@ def reduce(
         groups += [*folds.trains, np.arange(len(y))]
     size = X.shape[1] + 2  # the intercept, the features, the target
     # Any value from the midst of a column removes its offset; the intercept does the rest.
-    stride = max(1, len(y) // 9)
-    probe = np.concatenate([X[::stride], y[::stride, None]], axis=1)
+    some = groups[0][:: max(1, len(groups[0]) // 9)]
+    probe = np.concatenate([X[some], y[some, None]], axis=1)
     probe.sort(axis=0)
     shift = probe[len(probe) // 2]
 
+    reading = 0.95 * len(y) / (len(y) + 4 * size * len(folds.tests))  # its share of the work
+    parts = yield from portion(_factor_groups(X, y, groups, shift), 0, reading)
+    tests = parts[: len(folds.tests)]
+    if folds.trains is None:
+        trains = yield from portion(_leave_each_out(tests), reading, 0.95)
+        whole = yield from portion(_merge(np.stack([trains[0], tests[0]])[None]), 0.95, 1)
+    else:
+        trains, whole = parts[len(tests) : -1], parts[-1:]
+    factored = Parts(tests, trains, whole[0], shift)
+    return Reduction(factored, y, widths, folds, precedence or range(len(widths)))
+
+
+def _factor_groups(X: Floats, y: Floats, groups: list[Ints], shift: Floats) -> Job[Floats]:
+    size = len(shift) + 1
     step = max(BLOCK_CELLS // size, 8 * size)
     parts = np.zeros((len(groups), size, size))
     done, total = 0, sum(map(len, groups))
@@ -151,23 +164,12 @@ def reduce(
         for start in range(0, max(map(len, batch)), step):
             pieces = [rows[start : start + step] for rows in batch]
             block = _gather(X, y, pieces, shift)
-            factor = triangle(np.concatenate([part, block], axis=1) if start else block)
+            before, done = done, done + sum(map(len, pieces))
+            factoring = triangles(np.concatenate([part, block], axis=1) if start else block)
+            factor = yield from portion(factoring, before / total, done / total)
             part[:, : factor.shape[1]] = factor
-            done += sum(map(len, pieces))
             yield done / total
-    return Reduction(parts, y, shift, widths, folds, precedence or range(len(widths)))
-
-
-def triangle(rows: Floats) -> Floats:
-    """The R of a QR decomposition, for one matrix or a stack of them."""
-    # Mode "r" would build the mask again each time, which small tables feel.
-    packed = np.linalg.qr(rows, mode="raw")[0].mT[..., : rows.shape[-1], :]
-    return np.where(_upper(*packed.shape[-2:]), packed, 0.0)
-
-
-@lru_cache(maxsize=32)
-def _upper(rows: int, columns: int) -> Flags:
-    return ~np.tri(rows, columns, -1, dtype=bool)
+    return parts
 
 
 def _gather(X: Floats, y: Floats, pieces: list[Ints], shift: Floats) -> Floats:
@@ -185,18 +187,25 @@ def _gather(X: Floats, y: Floats, pieces: list[Ints], shift: Floats) -> Floats:
     return blocks
 
 
-def _leave_each_out(parts: Floats, outside: Floats | None = None) -> Floats:
-    """For each factor, the factor of all the others, and of `outside`."""
-    count, size, _ = parts.shape
+def _leave_each_out(parts: Floats, outside: Floats | None = None) -> Job[Floats]:
+    """For each factor, the factor of all the others, and of the one `outside`."""
+    count, rest = len(parts), parts[:0] if outside is None else outside
     if count > 6:  # halving keeps the work for many folds near linear
-        halves = parts[: count // 2], parts[count // 2 :]
-        rest = [] if outside is None else [outside]
-        merged = [triangle(np.concatenate([*half, *rest])) for half in halves]
-        return np.concatenate(
-            [_leave_each_out(halves[0], merged[1]), _leave_each_out(halves[1], merged[0])]
-        )
-    if outside is not None:
-        parts = np.concatenate([parts, outside[None]])
+        halves, found = (parts[: count // 2], parts[count // 2 :]), []
+        for done, (half, other) in enumerate((halves, halves[::-1])):
+            merged = yield from portion(
+                _merge(np.concatenate([other, rest])[None]), *[done / 2] * 2
+            )
+            leaving = _leave_each_out(half, merged)
+            found.append((yield from portion(leaving, done / 2, (done + 1) / 2)))
+        return np.concatenate(found)
+    parts = np.concatenate([parts, rest])
     others = [[other for other in range(len(parts)) if other != fold] for fold in range(count)]
-    # With the triangles' rows interleaved, each column ends in zeros, which LAPACK skips.
-    return triangle(parts.take(others, axis=0).swapaxes(1, 2).reshape(count, -1, size))
+    return (yield from _merge(parts.take(others, axis=0)))
+
+
+def _merge(factors: Floats) -> Job[Floats]:
+    """From (group, factor, column, column), one factor for each group."""
+    groups, count, size, _ = factors.shape
+    # With the triangles' rows interleaved, each column ends in zeros, which cost nothing.
+    return triangles(factors.swapaxes(1, 2).reshape(groups, -1, size), stairs=count)

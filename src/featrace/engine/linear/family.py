@@ -12,11 +12,12 @@ import numpy as np
 from featrace.engine.arrays import Floats
 from featrace.engine.family import Coefficients, Family, PerfectFitError
 from featrace.engine.folds import Folds
+from featrace.engine.linear.dependence import Dependence
 from featrace.engine.linear.f_test import log_p
 from featrace.engine.linear.factors import Factors, Reduction, reduce
-from featrace.engine.linear.model import LinearModel
+from featrace.engine.linear.model import LinearModel, fit
 from featrace.engine.linear.relations import Relations, relations
-from featrace.jobs import Job, at_once
+from featrace.jobs import Job, finish
 
 if TYPE_CHECKING:
     from featrace.engine.lasso.penalty import Lasso
@@ -41,7 +42,7 @@ class Linear(Family):
         return self.reduction.cv if held_out else self.reduction.whole
 
     def model(self, features: Iterable[int], *, held_out: bool) -> LinearModel:
-        return LinearModel.fit(self.factors(held_out=held_out), features)
+        return LinearModel(self.factors(held_out=held_out), features)
 
     def capacity(self, *, held_out: bool) -> int:
         return self.factors(held_out=held_out).capacity
@@ -59,22 +60,23 @@ class Linear(Family):
         return log_p(smaller_loss, larger_loss, tested, self.rows - rank - 1)
 
     def coefficients(self, features: frozenset[int]) -> Job[Coefficients]:
-        scaled = self.model(features, held_out=False).coefficients[0]
-        return at_once(Coefficients(*self.reduction.in_own_units(scaled)))
+        fitted = yield from fit(self.reduction.whole, features, alone=True)
+        return Coefficients(*self.reduction.in_own_units(fitted.coefficients[0]))
 
     def standard_errors(self, features: frozenset[int]) -> Job[Coefficients]:
-        model, scales = self.model(features, held_out=False), self.reduction.scales
-        spread = scales[-1] * (model.errors[0] / (self.rows - model.rank - 1)) ** 0.5
-        working, directions = model.working_directions()
+        fitted = yield from fit(self.reduction.whole, features, alone=True)
+        scales, working = self.reduction.scales, np.flatnonzero(fitted.active[0]).tolist()
+        spread = scales[-1] * (fitted.errors[0] / (self.rows - fitted.rank - 1)) ** 0.5
+        directions = fitted.train[0, fitted.places(working)]  # their products are (X'X)⁻¹
         slopes = np.full(len(scales) - 1, np.nan)
         slopes[working] = np.linalg.norm(directions, axis=1) * (spread / scales[working])
         leverage = np.square((self.reduction.means / scales)[working] @ directions).sum()
-        return at_once(Coefficients(float(spread * (1 / self.rows + leverage) ** 0.5), slopes))
+        return Coefficients(float(spread * (1 / self.rows + leverage) ** 0.5), slopes)
 
     def fold_coefficients(self, features: frozenset[int]) -> Job[list[Coefficients]]:
-        scaled = self.model(features, held_out=True).coefficients
+        scaled = (yield from fit(self.reduction.cv, features, alone=True)).coefficients
         in_own_units = self.reduction.in_own_units
-        return at_once([Coefficients(*in_own_units(row, fold)) for fold, row in enumerate(scaled)])
+        return [Coefficients(*in_own_units(row, fold)) for fold, row in enumerate(scaled)]
 
     @staticmethod
     def predict(coefficients: Coefficients, X: Floats) -> Floats:
@@ -97,9 +99,10 @@ class Linear(Family):
         return self._relations.giveaways
 
     def dependence_tolerance(self, features: frozenset[int]) -> float | None:
-        if not self.model(features, held_out=True).dependence.has_choice:
+        cv = self.reduction.cv
+        if not Dependence(cv, features, finish(fit(cv, features))).has_choice:
             return None
-        return float(self.reduction.cv.grain[:-1].max() * self.rows**0.5)
+        return float(cv.grain[:-1].max() * self.rows**0.5)
 
     @classmethod
     def subset_limit(cls, *, held_out: bool) -> int:

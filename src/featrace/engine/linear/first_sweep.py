@@ -5,41 +5,37 @@ from collections.abc import Sequence
 import numpy as np
 
 from featrace.engine.arrays import Floats
-from featrace.engine.linear.factors import triangle
-from featrace.engine.linear.sweep import FAINT, Sweep
+from featrace.engine.linear.block import FAINT
+from featrace.engine.linear.sweep import Sweep
+from featrace.engine.slices import per_slice
+from featrace.jobs import Job, at_once, finish
+
+
+def first_sweep(
+    train: Floats, test: Floats, grain: Floats, columns: Sequence[int], *, alone: bool = False
+) -> Job[Sweep]:
+    """The sweep with these columns in. Of dependent columns, the earlier do the work.
+
+    A sweep that is `alone` follows no other column, so it serves this one model and no flip.
+    """
+    count = len(columns)
+    test = test[:, :0] if test is train else test
+    leading = count == 0 or (max(columns) == count - 1 and independent(train, count))
+    if leading and per_slice(3 * count * train.size) > 1:
+        return at_once(_leading(train, test, grain, count))
+    followed = [*columns, len(grain) - 1] if alone else slice(None)
+    rows = np.concatenate([train, test, np.zeros_like(train)], axis=1)
+    cells = np.ascontiguousarray(rows.mT[:, followed])
+    return Sweep(cells, np.zeros(train.shape[:2], bool), grain, followed).move((), columns)
 
 
 def start(train: Floats, test: Floats, grain: Floats, columns: Sequence[int]) -> Sweep:
-    """The sweep with these columns in. Of dependent columns, the earlier do the work.
-
-    Those that are plainly independent enter together, and the rest one by one.
-    """
-    clear = sorted(columns)
-    order, factor = _in_front(train, clear)
-    if len(_independent(factor, clear)) < len(clear):
-        clear = _independent(_in_front(train, columns)[1], columns)
-        order, factor = _in_front(train, clear)
-    if factor is train:
-        sweep = _leading(train, test, grain, len(clear))
-    else:
-        sweep, places = _leading(factor, test[..., order], grain, len(clear)), np.argsort(order)
-        sweep.links[...] = sweep.links[..., places]
-        sweep = Sweep(sweep.cells.take(places, axis=1), sweep.active[:, places], grain)
-    entered = set(clear)
-    return sweep.move((), [column for column in columns if column not in entered])
+    return finish(first_sweep(train, test, grain, columns))
 
 
-def _in_front(train: Floats, columns: Sequence[int]) -> tuple[list[int], Floats]:
-    """An order of all columns that begins with these, and the factor in that order."""
-    own = list(range(train.shape[-1]))
-    order = list(dict.fromkeys([*columns, *own]))
-    return order, train if order == own else triangle(train[..., order])
-
-
-def _independent(factor: Floats, columns: Sequence[int]) -> list[int]:
-    """Of a factor's first columns, those that are far from the ones before in every fold."""
-    distances = np.square(factor.diagonal(0, 1, 2)).min(axis=0).tolist() if columns else []
-    return [column for column, far in zip(columns, distances, strict=False) if far >= FAINT]
+def independent(train: Floats, count: int) -> bool:
+    """Whether each of the first columns is far from those before it, in every fold."""
+    return bool(np.square(train.diagonal(0, 1, 2)[:, :count]).min() >= FAINT)
 
 
 def _leading(factor: Floats, test: Floats, grain: Floats, count: int) -> Sweep:
@@ -47,14 +43,15 @@ def _leading(factor: Floats, test: Floats, grain: Floats, count: int) -> Sweep:
     folds, rows, size = test.shape
     sweep = Sweep(np.zeros((folds, size, size + rows + size)), np.zeros((folds, size), bool), grain)
     inside, outside = slice(count), slice(count, None)
+    held_out = sweep.cells[..., size:-size]
     sweep.train[:, outside, outside] = factor[:, outside, outside].mT
-    sweep.test[:, outside] = test[..., outside].mT
+    held_out[:, outside] = test[..., outside].mT
     if count:
         inverse = np.linalg.inv(factor[:, inside, inside])
         coefficients = inverse @ factor[:, inside, outside]
         sweep.train[:, inside, inside] = inverse
-        sweep.test[:, inside] = inverse @ (test[..., inside] @ inverse).mT
-        sweep.test[:, outside] -= (test[..., inside] @ coefficients).mT
+        held_out[:, inside] = inverse @ (test[..., inside] @ inverse).mT
+        held_out[:, outside] -= (test[..., inside] @ coefficients).mT
         sweep.links[:, inside, outside] = coefficients
         sweep.links[:, outside, inside] = coefficients.mT
         sweep.active[:, inside] = True

@@ -1,131 +1,131 @@
-"""A least-squares fit in every fold, which scores all of its flips in one batch."""
+"""A least-squares fit in every fold, which scores all of its flips in a few batches."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from featrace.engine.arrays import Floats, Ints
+from featrace.engine.arrays import Flags, Floats
 from featrace.engine.family import Flips, Score
 from featrace.engine.linear.dependence import Dependence
 from featrace.engine.linear.factors import Factors
-from featrace.engine.linear.first_sweep import start
-from featrace.engine.linear.sweep import FAINT, Sweep
-from featrace.jobs import Job, at_once
+from featrace.engine.linear.first_sweep import first_sweep
+from featrace.engine.linear.flips import Pulls, batches, block_errors, column_errors
+from featrace.engine.linear.sweep import Sweep
+from featrace.jobs import Job, finish, portion
 
-
-class FoldErrors(NamedTuple):
-    """The model after each feature's flip and, in the last place, as it stands."""
-
-    errors: Floats  # (fold, feature + 1): squared error on the held-out rows
-    ranks: Floats  # (feature + 1,): independent columns, without the intercept
+Move = Callable[[Sequence[int], Sequence[int]], Job[Sweep]]
 
 
 class LinearModel:
-    """A set of features, fitted in every fold. Immutable: a flip gives a new model."""
+    """A set of features, fitted in every fold when first needed. A flip gives a new model."""
 
-    def __init__(
-        self, factors: Factors, features: frozenset[int], width: int, sweep: Sweep
-    ) -> None:
-        self.factors, self.features, self._sweep = factors, features, sweep
-        self.width = width  # the features' columns
+    def __init__(self, factors: Factors, features: Iterable[int] = ()) -> None:
+        self.factors, self.features = factors, frozenset(features)
+        self._sweep: Sweep | None = None
+        self._dependence: Dependence | None = None
+        self._before: LinearModel | None = None  # one flip away
 
     @classmethod
-    def fit(cls, factors: Factors, features: Iterable[int] = ()) -> LinearModel:
-        """Fit a model from the factors. Of dependent features, the first in precedence works."""
-        features = frozenset(features)
-        columns = factors.columns(features)
-        sweep = start(factors.train, factors.test, factors.grain, columns)
-        return cls(factors, features, len(columns), sweep)
+    def fit(cls, factors: Factors, features: Iterable[int]) -> LinearModel:
+        return cls(factors, features)
+
+    @property
+    def dependence(self) -> Dependence:
+        return self._dependence_in(finish(self.sweep()))
 
     def flip(self, feature: int) -> LinearModel:
         """The model with a feature added if it was out, or removed if it was in."""
-        span, features = self.factors.spans[feature], self.features ^ {feature}
-        width = self.width + (len(span) if feature in features else -len(span))
-        return LinearModel(self.factors, features, width, self._after(feature, self._sweep.move))
+        after = LinearModel(self.factors, self.features ^ {feature})
+        after._before = self
+        return after
 
-    @property
-    def errors(self) -> Floats:
-        """The squared error on each fold's held-out rows."""
-        return self._sweep.errors
+    def sweep(self) -> Job[Sweep]:
+        """The fit, with every column's direction."""
+        if self._sweep is None:
+            before, self._before = self._before, None
+            if before and before._sweep:
+                (feature,) = before.features ^ self.features
+                self._sweep = yield from before._after(feature, before._sweep, before._sweep.move)
+            else:
+                self._sweep = yield from fit(self.factors, self.features)
+        return self._sweep
 
     def score(self) -> Job[Score]:
-        return at_once(Score(self.factors.weights * self.errors, self.rank))
+        on_a_path = self._sweep or self._before
+        fitting = self.sweep() if on_a_path else fit(self.factors, self.features, alone=True)
+        sweep = yield from fitting
+        return Score(self.factors.weights * sweep.errors, sweep.rank)
 
     def score_flips(self, wanted: Collection[int] | None = None) -> Job[Flips]:
-        errors, ranks = self.flips()
-        return at_once(Flips(self.factors.weights @ errors, ranks))
+        errors, ranks = yield from self.flip_errors(wanted)
+        return Flips(self.factors.weights @ errors, ranks)
 
-    def working_directions(self) -> tuple[Ints, Floats]:
-        """In the first fold, the columns that add rank, and rows whose products are (X'X)⁻¹."""
-        working = np.flatnonzero(self._sweep.active[0])
-        return working, self._sweep.train[0, working]
+    def flip_errors(self, wanted: Collection[int] | None = None) -> Job[tuple[Floats, Floats]]:
+        """Each fold's squared error, and the rank, after each flip and last as the model stands.
 
-    @property
-    def rank(self) -> int:
-        return self._sweep.rank
+        Single columns are scored all at once, wider features in batches, and tangles one by one.
+        """
+        sweep = self._sweep or (yield from portion(self.sweep(), 0, 0.5))
+        spans, pulls, rank = self.factors.spans, Pulls.of(sweep), sweep.rank
+        ranks = np.where(sweep.active[0], rank - 1.0, rank + 1.0)
+        ranks[-1] = rank
+        if pulls.inert is None and len(spans) == len(ranks) - 1:
+            return column_errors(sweep, pulls, slice(None)), ranks
 
-    @property
-    def coefficients(self) -> Floats:
-        """(fold, column), for the scaled columns; zero for a column that is out or dependent."""
-        return np.where(self._sweep.active, self._sweep.links[:, -1], 0.0)[:, :-1]
-
-    @cached_property
-    def dependence(self) -> Dependence:
-        return Dependence(self.factors, self.features, self._sweep)
-
-    def undetermined(self) -> frozenset[int]:
-        """The features that are out, and that there are too few rows to fit as well."""
-        room = self.factors.capacity - self.width
-        wide = [feature for feature, span in enumerate(self.factors.spans) if len(span) > room]
-        return frozenset(wide) - self.features
-
-    def flips(self) -> FoldErrors:
-        """Score every flip: single columns all at once, then groups and tangles one by one."""
-        sweep, active = self._sweep, self._sweep.active
-        lengths = np.vecdot(sweep.train, sweep.train)
-        overlaps = np.matmul(sweep.train, sweep.train[:, -1, :, None])[..., 0]
-        pulls = np.where(active, -sweep.links[:, -1], overlaps)
-        rank = self.rank
-        ranks = np.where(active[0], rank - 1.0, rank + 1.0)
         tangled: set[int] = set()
-        if lengths.min() < FAINT:
-            inert = ~active & (lengths <= sweep.rounding())
-            lengths[inert], ranks[inert[0]] = np.inf, rank
-            tangled = self.dependence.tangled(inert)
-        pulls[:, -1], ranks[-1] = 0, rank
-        residuals = np.einsum("fc,fce->fce", pulls / lengths, sweep.test)
-        residuals -= sweep.test[:, -1:]
-        errors = np.vecdot(residuals, residuals)
+        if pulls.inert is not None:
+            ranks[pulls.inert[0]] = rank
+            tangled = self._dependence_in(sweep).tangled(pulls.inert)
+        singles = [*(span.start if len(span) == 1 else -1 for span in spans), -1]
+        errors, ranks = column_errors(sweep, pulls, singles), ranks[singles]
+        wanted = range(len(spans)) if wanted is None else wanted
+        wide = [feature for feature in wanted if len(spans[feature]) > 1 and feature not in tangled]
+        for batch in batches(sweep, spans, wide):
+            inside = [feature in self.features for feature in batch]
+            errors[:, batch], changes, sound = block_errors(
+                sweep, pulls, [spans[feature] for feature in batch], inside
+            )
+            ranks[batch] = rank + changes
+            tangled.update(batch[place] for place in np.flatnonzero(~sound))
+            yield 0.5
+        for feature in tangled.intersection(wanted):
+            tried = yield from portion(self._after(feature, sweep, sweep.try_move), 0.5, 0.5)
+            errors[:, feature], ranks[feature] = tried.errors, tried.rank
+            yield 0.5
+        return errors, ranks
 
-        spans = self.factors.spans
-        if len(spans) == len(ranks) - 1 and not tangled:
-            return FoldErrors(errors, ranks)
-        firsts = [*(span.start for span in spans), -1]
-        errors, ranks = errors[:, firsts], ranks[firsts]
-        undetermined = self.undetermined()
-        for feature, span in enumerate(spans):
-            if feature not in undetermined and (len(span) > 1 or span.start in tangled):
-                tried = self._after(feature, sweep.try_move)
-                errors[:, feature], ranks[feature] = tried.errors, tried.rank
-        return FoldErrors(errors, ranks)
+    def _dependence_in(self, sweep: Sweep) -> Dependence:
+        self._dependence = self._dependence or Dependence(self.factors, self.features, sweep)
+        return self._dependence
 
-    def _after(self, feature: int, move: Callable[[Sequence[int], Sequence[int]], Sweep]) -> Sweep:
+    def _after(self, feature: int, now: Sweep, move: Move) -> Job[Sweep]:
         """The sweep after a flip. It predicts as a fresh fit does, whatever the path here."""
-        span = self.factors.spans[feature]
+        spans = self.factors.spans
+        span = spans[feature]
         if feature in self.features:
-            all_work = np.count_nonzero(self._sweep.active) == len(self._sweep.active) * self.width
-            sweep = move(span, () if all_work else self.dependence.stand_ins(span))
+            width = sum([len(spans[inside]) for inside in self.features])
+            all_work = np.count_nonzero(now.active) == len(now.active) * width
+            sweep = yield from move(
+                span, () if all_work else self._dependence_in(now).stand_ins(span)
+            )
         else:
-            sweep = move((), span)
+            sweep = yield from move((), span)
             all_work = all(sweep.active[:, span.start : span.stop].flat)
-            if not all_work and (rivals := self.dependence.rivals(feature, sweep)):
-                sweep = move(rivals, [*span, *rivals])
-        return (
-            LinearModel.fit(self.factors, self.features ^ {feature})._sweep
-            if sweep.blurred
-            else sweep
-        )
+            if not all_work and (rivals := self._dependence_in(now).rivals(feature, sweep)):
+                sweep = yield from portion(move(rivals, [*span, *rivals]), 1, 1)
+        if sweep.blurred:
+            sweep = yield from portion(fit(self.factors, self.features ^ {feature}), 1, 1)
+        return sweep
+
+
+def fit(factors: Factors, features: frozenset[int], *, alone: bool = False) -> Job[Sweep]:
+    """Of dependent features, the first in precedence works."""
+    columns = factors.columns(features)
+    return first_sweep(factors.train, factors.test, factors.grain, columns, alone=alone)
+
+
+def working_columns(factors: Factors, features: frozenset[int]) -> Job[Flags]:
+    """(fold, column): those of these features that add rank there."""
+    return (yield from fit(factors, features, alone=True)).active[:, :-1]

@@ -4,8 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from featrace.engine.linear.dependence import Dependence
 from featrace.engine.linear.factors import Reduction
-from featrace.engine.linear.model import LinearModel
+from featrace.engine.linear.first_sweep import independent
+from featrace.engine.linear.model import fit
+from featrace.jobs import finish
 
 NEARLY_PERFECT = 1e-12  # of the target's variance
 
@@ -16,10 +19,12 @@ class Relations(NamedTuple):
 
 
 def relations(reduction: Reduction) -> Relations:
-    whole, everything = reduction.whole, range(len(reduction.whole.spans))
+    whole, everything = reduction.whole, frozenset(range(len(reduction.whole.spans)))
     if not whole.can_fit(everything):  # so wide that anything is a combination of the rest
         alone = np.abs(whole.train[0, :, -1] @ whole.train[0, :, :-1])
         return Relations([], np.flatnonzero(alone > 1 - NEARLY_PERFECT).tolist())
-    full = LinearModel.fit(whole, everything)
+    if independent(whole.train, len(whole.grain)):
+        return Relations([], [])
+    full = finish(fit(whole, everything))
     needed = (full.errors[0] < NEARLY_PERFECT) & (np.abs(full.coefficients[0]) > 1e-6)
-    return Relations(full.dependence.groups(), np.flatnonzero(needed).tolist())
+    return Relations(Dependence(whole, everything, full).groups(), np.flatnonzero(needed).tolist())

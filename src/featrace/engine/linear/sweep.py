@@ -15,9 +15,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from featrace.engine.arrays import Flags, Floats
+from featrace.engine.linear.block import FAINT, Block, entering_block, leaving_block
+from featrace.engine.slices import per_slice
+from featrace.jobs import Job
 
-# Below this squared length, a direction may be mere rounding error, and gets a closer look.
-FAINT = 1e-8
+# In columns. Fewer move sooner one by one, and more spend too long on their own axes.
+NARROWEST_BLOCK, WIDEST_BLOCK = 4, 50
 
 
 class Sweep:
@@ -33,15 +36,16 @@ class Sweep:
         blurred: bool = False,
     ) -> None:
         # Along the last axis: the direction on the training rows, then on the test rows, then its
-        # coefficients, which are valid between a column that is in and one that is out.
+        # coefficients, which are valid between a column that is in and one that is out. With no
+        # test rows, the training rows stand for them.
         self.cells = cells  # (fold, direction, entry)
         self.active = active  # (fold, column): in the model, and adding rank there
         self.grain = grain  # (column,)
         self.columns = columns  # the column of each direction
         self.blurred = blurred  # a column that the others all but explained left, and took digits
         size = len(grain)
-        self.train, self.test = cells[..., :size], cells[..., size:-size]
-        self.links = cells[..., -size:]
+        self.train, self.links = cells[..., :size], cells[..., -size:]
+        self.test = cells[..., size:-size] if cells.shape[2] > 2 * size else self.train
 
     @property
     def errors(self) -> Floats:
@@ -53,31 +57,53 @@ class Sweep:
     def rank(self) -> int:
         return int(np.count_nonzero(self.active[0]))
 
-    def move(self, leaving: Sequence[int], entering: Sequence[int]) -> Sweep:
+    @property
+    def coefficients(self) -> Floats:
+        """(fold, column), for the scaled columns; zero for a column that is out or dependent."""
+        return np.where(self.active, self.links[:, -1], 0.0)[:, :-1]
+
+    def move(self, leaving: Sequence[int], entering: Sequence[int]) -> Job[Sweep]:
         """Take some columns out, and then put some in, in order."""
-        sweep = self
-        for column in leaving:
-            sweep = sweep._turn(column, into=False)
-        for column in entering:
-            sweep = sweep._turn(column, into=True)
+        sweep, total = self, len(leaving) + len(entering)
+        if total == 1:
+            return self.turn((leaving or entering)[0], into=not leaving)
+        most, done = min(WIDEST_BLOCK, per_slice(3 * self.cells.size)), 0
+        for columns, into in (list(leaving), False), (list(entering), True):
+            while columns:
+                steps = -(-len(columns) // most)
+                sweep, count = sweep._step(columns[: -(-len(columns) // steps)], into=into)
+                columns, done = columns[count:], done + count
+                yield done / total
         return sweep
 
-    def try_move(self, leaving: Sequence[int], entering: Sequence[int]) -> Sweep:
+    def try_move(self, leaving: Sequence[int], entering: Sequence[int]) -> Job[Sweep]:
         """The same, but following only those columns and the target: enough to score the move."""
-        followed = [*{*leaving, *entering}, len(self.grain) - 1]
-        part = Sweep(self.cells.take(followed, axis=1), self.active, self.grain, followed)
+        part = self.following([*{*leaving, *entering}])
         if leaving:  # between two columns that are in, a coefficient is stale
-            part.links[self.active[:, followed, None] & self.active[:, None]] = 0
+            part.links[self.active[:, part.columns, None] & self.active[:, None]] = 0
         return part.move(leaving, entering)
 
-    def rounding(self, directions: slice = slice(None)) -> Floats:
+    def following(self, columns: Sequence[int]) -> Sweep:
+        """A copy with the directions of only these columns, and the target's."""
+        followed = [*columns, len(self.grain) - 1]
+        cells = self.cells.take(self.places(followed), axis=1)
+        return Sweep(cells, self.active, self.grain, followed)
+
+    def places(self, columns: list[int]) -> list[int]:
+        """Where these columns' directions are."""
+        if isinstance(self.columns, slice):
+            return columns
+        places = {column: place for place, column in enumerate(self.columns)}
+        return [places[column] for column in columns]
+
+    def rounding(self, directions: list[int] | slice = slice(None)) -> Floats:
         """The squared length that directions owe to the rounding of what they were made from."""
         shares, errors = np.square(self.links[:, directions]), np.square(self.grain)
         own = errors[self.columns][directions]
         rounding: Floats = np.vecdot(shares, (self.active * errors)[:, None]) + own
         return rounding
 
-    def _turn(self, column: int, *, into: bool) -> Sweep:
+    def turn(self, column: int, *, into: bool) -> Sweep:
         """Move a column in or out, in each fold where that changes the fit."""
         own = self.columns.index(column) if isinstance(self.columns, list) else column
         products = np.matmul(self.train, self.train[:, own, :, None])[..., 0]
@@ -103,4 +129,39 @@ class Sweep:
         active = self.active.copy()
         active[folds, column] = into
         blurred = self.blurred or (not into and max(lengths) > 1 / FAINT)
+        return Sweep(cells, active, self.grain, self.columns, blurred=blurred)
+
+    def _step(self, columns: list[int], *, into: bool) -> tuple[Sweep, int]:
+        """Move as many of the first columns as can go together, and say how many did."""
+        if len(columns) >= NARROWEST_BLOCK:
+            own, active = self.places(columns), self.active[:, columns]
+            if into:
+                block = entering_block(self.train[:, own], self.rounding(own), ~active)
+            else:
+                block = leaving_block(self.train[:, own], active)
+            if count := block.moving.shape[1]:
+                return self._turn_block(columns[:count], own[:count], block, into=into), count
+        return self.turn(columns[0], into=into), 1
+
+    def _turn_block(self, columns: list[int], own: list[int], block: Block, *, into: bool) -> Sweep:
+        """`turn`, along the block's axes all at once."""
+        moving, size = block.moving, len(self.grain)
+        axes = np.concatenate([block.axes, block.inverse.mT @ self.cells[:, own, size:]], axis=2)
+        products, links = block.axes @ self.train.mT, axes[..., -size:][..., self.columns]
+        is_in = self.active[:, None, self.columns]
+        rows = np.where(is_in, links, products) if into else np.where(is_in, -products, links)
+        axes[..., -size:][..., self.columns] = rows
+        cells = rows.mT @ axes
+        (np.subtract if into else np.add)(self.cells, cells, out=cells)
+        pivots = block.inverse @ axes
+        folds, places = moving.nonzero()
+        moved, pivots = np.array(columns)[places], pivots[folds, places]
+        cells[folds, np.array(own)[places]] = pivots
+        cells[folds, :, moved - size] = pivots[:, -size:][:, self.columns]
+        active = self.active.copy()
+        active[folds, moved] = into
+        blurred = self.blurred
+        if not into:
+            directions = self.train[folds, np.array(own)[places]]
+            blurred |= bool((np.vecdot(directions, directions) > 1 / FAINT).any())
         return Sweep(cells, active, self.grain, self.columns, blurred=blurred)

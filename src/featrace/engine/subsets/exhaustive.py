@@ -13,9 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from featrace.engine.arrays import Flags, Floats, Ints
-from featrace.engine.linear.factors import Factors, triangle
-from featrace.engine.linear.model import LinearModel
-from featrace.jobs import Job
+from featrace.engine.linear.dependence import Dependence
+from featrace.engine.linear.factors import Factors
+from featrace.engine.linear.model import fit
+from featrace.engine.linear.qr import triangle
+from featrace.jobs import Job, finish
 
 BATCH_CELLS = 200_000  # large enough to hide Python's cost, small enough for the cache
 TINY = 1e-150  # stands for a zero on a diagonal, so that no rotation divides by zero
@@ -133,7 +135,8 @@ def _cheapest_order(factors: Factors, bits: Mapping[int, int]) -> list[int]:
     if order == features or factors.test is factors.train:
         return order
     # Where features overlap on a fold's training rows, precedence decides its predictions.
-    overlapping = LinearModel.fit(factors, features).dependence.overlapping()
+    everything = frozenset(features)
+    overlapping = Dependence(factors, everything, finish(fit(factors, everything))).overlapping()
     bound = [feature for feature in features if feature in overlapping]
     queue = iter(bound)
     in_their_places = [next(queue) if feature in overlapping else feature for feature in order]

@@ -1,0 +1,89 @@
+"""Score many flips from one sweep, without making any of them.
+
+A flip moves the residual along its feature's directions, by the steps that solve a small system of
+their inner products. That holds unless dependent columns would change places, which is not seen
+from here, or the system is ill-conditioned, which is reported.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from featrace.engine.arrays import Flags, Floats
+from featrace.engine.linear.block import FAINT
+from featrace.engine.linear.sweep import Sweep
+from featrace.engine.slices import per_slice
+
+# Inner products square the condition number. They serve while each direction keeps this share of
+# its squared length beside the others of its feature, which leaves 12 digits.
+CLEAR = 1e-3
+BATCH_CELLS = 150_000
+
+
+class Pulls(NamedTuple):
+    """Each is (fold, column)."""
+
+    lengths: Floats  # squared; infinite for a column that is out and adds no rank
+    pulls: Floats  # the residual's product with each direction, or minus a coefficient
+    inert: Flags | None  # where the length is infinite; None if nowhere near
+
+    @classmethod
+    def of(cls, sweep: Sweep) -> "Pulls":
+        lengths = np.vecdot(sweep.train, sweep.train)
+        overlaps = np.matmul(sweep.train, sweep.train[:, -1, :, None])[..., 0]
+        pulls = np.where(sweep.active, -sweep.links[:, -1], overlaps)
+        pulls[:, -1], inert = 0, None
+        if lengths.min() < FAINT:
+            inert = ~sweep.active & (lengths <= sweep.rounding())
+            lengths[inert] = np.inf
+        return cls(lengths, pulls, inert)
+
+
+def column_errors(sweep: Sweep, pulls: Pulls, columns: list[int] | slice) -> Floats:
+    """(fold, column): the held-out error after each column's flip. The target's changes nothing."""
+    steps = (pulls.pulls / pulls.lengths)[:, columns]
+    residuals = np.einsum("fc,fce->fce", steps, sweep.test[:, columns])
+    residuals -= sweep.test[:, -1:]
+    errors: Floats = np.vecdot(residuals, residuals)
+    return errors
+
+
+def batches(sweep: Sweep, spans: Sequence[range], features: list[int]) -> Iterator[list[int]]:
+    """Features of like widths, as many as fit the cache and a slice of time."""
+    folds, size = sweep.active.shape
+    waiting = sorted(features, key=lambda feature: -len(spans[feature]))
+    while waiting:
+        width = len(spans[waiting[0]])
+        count = min(BATCH_CELLS // (folds * width * size), per_slice(folds * width**2 * size))
+        yield waiting[: max(1, count)]
+        waiting = waiting[max(1, count) :]
+
+
+def block_errors(
+    sweep: Sweep, pulls: Pulls, spans: Sequence[range], inside: Sequence[bool]
+) -> tuple[Floats, Floats, Flags]:
+    """For the flip of each span: the errors (fold, span), the change in rank, and if those hold."""
+    width = max(map(len, spans))
+    columns = np.array([[*span, *[-1] * (width - len(span))] for span in spans])
+    leaving = np.array(inside)[:, None]
+    # Each of these is (fold, span, column). A column that does not move has a scale of 0.
+    lengths = pulls.lengths[:, columns]
+    moving = (sweep.active[:, columns] == leaving) & (columns >= 0) & (lengths < np.inf)
+    scales = np.divide(1, np.sqrt(lengths), out=np.zeros(lengths.shape), where=moving)
+
+    directions = sweep.train[:, columns]
+    products = directions @ directions.mT * scales[..., None] * scales[..., None, :]
+    diagonal = np.arange(width)
+    products[..., diagonal, diagonal] = 1 + 1e-9  # so that even a singular one has a factor
+    kept = np.square(np.linalg.cholesky(products).diagonal(0, 2, 3))
+    doubtful = (kept < CLEAR) | (kept * lengths < FAINT) | (lengths > 1 / FAINT)
+    sound = ~(doubtful & moving).any(axis=(0, 2))
+    products[:, ~sound] = 0
+    products[..., diagonal, diagonal] = 1
+
+    steps = np.linalg.solve(products, (pulls.pulls[:, columns] * scales)[..., None])[..., 0]
+    held_out = directions if sweep.test is sweep.train else sweep.test[:, columns]
+    residuals = ((steps * scales)[..., None, :] @ held_out)[..., 0, :] - sweep.test[:, -1:]
+    ranks = moving[0].sum(axis=1) * np.where(inside, -1.0, 1.0)
+    return np.vecdot(residuals, residuals), ranks, sound

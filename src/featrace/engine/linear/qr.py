@@ -1,0 +1,53 @@
+"""Triangular factors, of one matrix or a stack of them."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from featrace.engine.arrays import Flags, Floats
+from featrace.engine.slices import per_slice
+from featrace.jobs import Job
+
+PANEL = 24  # columns
+
+
+def triangle(rows: Floats) -> Floats:
+    """The R of a QR decomposition."""
+    # Mode "r" would build the mask again each time, which small tables feel.
+    packed = np.linalg.qr(rows, mode="raw")[0].mT[..., : rows.shape[-1], :]
+    return np.where(_upper(*packed.shape[-2:]), packed, 0.0)
+
+
+def triangles(stack: Floats, stairs: int | None = None) -> Job[Floats]:
+    """`triangle` of each matrix, as a job. It may overwrite the stack.
+
+    With `stairs`, each column's entries end that many rows below those of the column before.
+    """
+    count, rows, columns = stack.shape
+    if columns <= 4 * PANEL and per_slice(rows * columns**2) >= count:
+        return triangle(stack)
+    size, width = min(rows, columns), min(PANEL, per_slice(2 * rows * columns))
+    for done, matrix in enumerate(stack):
+        for first in range(0, size, width):
+            last = min(size, first + width)
+            _reflect(matrix[first : stairs * last if stairs else rows, first:], last - first)
+            yield (done + last / size) / count
+    return np.where(_upper(size, columns), stack[:, :size], 0.0)
+
+
+def _reflect(rows: Floats, width: int) -> None:
+    """Make the first columns triangular, and apply their Householder reflections to the rest."""
+    packed, taus = np.linalg.qr(rows[:, :width], mode="raw")
+    rows[:width, :width] = packed[:, :width].T
+    used, upper = taus != 0, _upper(width, width)
+    packed[:, :width] = np.where(upper.T, np.eye(width), packed[:, :width])
+    packed[~used] = 0
+    # The reflections together are I - V T V', and this is the inverse of T'.
+    coupling = np.where(upper, np.diag(1 / np.where(used, taus, 1.0)), packed @ packed.T)
+    rest = rows[:, width:]
+    rest -= packed.T @ (np.linalg.inv(coupling) @ (packed @ rest))
+
+
+@lru_cache(maxsize=32)
+def _upper(rows: int, columns: int) -> Flags:
+    return ~np.tri(rows, columns, -1, dtype=bool)
