@@ -20,7 +20,7 @@ def test_a_link_with_every_key_keeps_its_meaning():
 
 
 def test_every_field_of_the_state_is_in_the_table():
-    assert set(link.OPTIONS) == set(State._fields)
+    assert {*link.OPTIONS, "chosen"} == set(State._fields)
 
 
 def test_defaults_are_left_out_and_unknown_keys_ignored():
@@ -37,7 +37,7 @@ def test_defaults_are_left_out_and_unknown_keys_ignored():
         ("noise", ["0", "5"], ["-0.1", "5.1", "nan", "inf"]),
         ("threshold", ["0", "1"], ["-1", "1.01", "nan"]),
         ("seed", ["0", "999999999"], ["-1", "1000000000", "", "1.5"]),
-        ("samples", ["100"], ["99", "1000000"]),
+        ("samples", ["1000"], ["-1", "1001"]),
         ("chip", ["forward.8"], ["forward.9", "forward.0", "sideways.1", "forward"]),
         ("mine", ["1.8"], ["9", "1..2"]),
     ],

@@ -14,6 +14,7 @@ LIMITS = {
     "noise": (0, 5),
     "folds": (2, 20),
     "threshold": (0, 1),
+    "copies": (1, 100),
 }
 
 

@@ -7,8 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from featrace.data.simulated.samples import MAX_SEED
-from featrace.lab import link, predict
-from featrace.lab.data_sets import OWN
+from featrace.lab import data_sets, link, predict
 from featrace.lab.progress import STOP
 from featrace.lab.scene import Scene
 from featrace.lab.session import Session
@@ -36,7 +35,8 @@ def _at_step(scene: Scene, step: int) -> Session:
 def new_race(session: Session, **fields: Any) -> Session:
     """Back to the start, with nothing left over from the last race but the student's progress."""
     fresh: dict[str, Any] = {"step": 0, "chip": None, "mine": frozenset(), "tried": 1}
-    return session.with_state(**fresh | fields)._replace(running=False, pointed=None, halted=False)
+    session = session.with_state(**fresh | fields)
+    return session._replace(running=False, pointed=None, halted=False, cancelled=())
 
 
 @action
@@ -68,7 +68,7 @@ def reset(scene: Scene, value: str) -> Session:
 
 @action
 def new_data(scene: Scene, value: str) -> Session:
-    if scene.session.racing_own:
+    if not (scene.state.simulated or scene.race is None or scene.race.plan.shuffled):
         return scene.session
     return new_race(scene.session, seed=scene.state.seed % MAX_SEED + 1)
 
@@ -76,11 +76,25 @@ def new_data(scene: Scene, value: str) -> Session:
 @action
 def data(scene: Scene, value: str) -> Session:
     """Each data set opens at sample 1, which shows its usual story, and at its own size."""
-    session = new_race(scene.session, seed=1, rows=None, features=None, samples=0)
-    if value == OWN:
-        return session._replace(racing_own=session.own is not None)
-    session = session.with_state(data=value)._replace(racing_own=False)
-    return session if link.folds_fit(session.state) else session.with_state(folds=State().folds)
+    if value not in data_sets.menu(scene.session):
+        return scene.session
+    return open_data_set(scene.session, value)
+
+
+def open_data_set(session: Session, key: str) -> Session:
+    """A table that the user comes back to gets its settings back, unless they have set others."""
+    session = new_race(session, data=key, seed=1, rows=None, features=None, samples=0, chosen=())
+    state, usual = session.state, State()
+    if not state.simulated:
+        left = session.tables.left_at.get(key, usual)
+        state = state._replace(noise=usual.noise, chosen=left.chosen)
+        if state.folds == usual.folds:
+            state = state._replace(folds=left.folds)
+        if (state.rule, state.threshold) == (usual.rule, usual.threshold):
+            state = state._replace(rule=left.rule, threshold=left.threshold)
+    return session._replace(
+        state=state if link.folds_fit(state) else state._replace(folds=usual.folds)
+    )
 
 
 @action
@@ -88,7 +102,7 @@ def setting(scene: Scene, value: str) -> Session:
     key, text = value.split(":", 1)
     session = scene.session.with_state(threshold=None) if key == "rule" else scene.session
     try:
-        state = link.change(session.state, key, text, simulated=not session.racing_own)
+        state = link.change(session.state, key, text)
     except InputError as error:
         return scene.session._replace(complaint=str(error))
     return _on_new_terms(session._replace(state=state))
@@ -110,7 +124,23 @@ def show(scene: Scene, value: str) -> Session:
     key, text = value.split(":", 1)
     wanted = link.OPTIONS[key].read(text) if text else getattr(State(), key)
     session = scene.session.with_state(**{key: wanted})
+    if key == "sheet":
+        session = session._replace(sheet_is_teachers=True)
     return session._replace(running=False) if key in ("tab", "sheet") else session
+
+
+@action
+def cancel(scene: Scene, value: str) -> Session:
+    """Call off the work that the screen is waiting for, whatever it is."""
+    session = scene.session
+    if scene.working is None:
+        return session
+    return session._replace(cancelled=(*session.cancelled, scene.working), running=False)
+
+
+@action
+def resume(scene: Scene, value: str) -> Session:
+    return scene.session._replace(cancelled=())
 
 
 @action

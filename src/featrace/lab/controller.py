@@ -4,56 +4,53 @@ from time import perf_counter
 
 from featrace.lab import link, predict
 from featrace.lab.actions import ACTIONS
+from featrace.lab.built_in import unpack
 from featrace.lab.job_runner import JobRunner
 from featrace.lab.progress import Progress
 from featrace.lab.scene import Scene, gather
-from featrace.lab.session import Session, Upload
+from featrace.lab.session import Session
 from featrace.lab.state import State
-from featrace.messages import InputError
+from featrace.lab.table_file import OWN, TableFile, Tables
+from featrace.messages import InputError, Message
 
 # Seconds that a click waits for its race or table, rather than flash a progress bar.
 PATIENCE = 0.15
 
 
 class Controller:
-    def __init__(self, *, embed: bool = False, progress: Progress | None = None) -> None:
+    def __init__(
+        self, *, embed: bool = False, progress: Progress | None = None, built_in: str = "[]"
+    ) -> None:
+        """`built_in` holds the tables that are inside the page, as `pack` wrote them."""
         self.runner = JobRunner()
-        self.scene = Scene(Session(embed=embed, progress=progress or Progress()))
+        tables = Tables(unpack(built_in))
+        self.scene = Scene(Session(embed=embed, progress=progress or Progress(), tables=tables))
 
     @property
     def fragment(self) -> str:
         """The link to what is on screen. Of a user's table it holds nothing."""
-        state = self.scene.state
-        if self.scene.session.racing_own:
-            state = State(tab="data", lang=state.lang, rule=state.rule, threshold=state.threshold)
-        return link.write(state)
+        return link.write(self.scene.state)
 
     def open(self, fragment: str) -> None:
-        before = self.scene.session
-        state, refused = link.read(fragment, embed=before.embed)
-        fresh = Session(state, before.embed, refused=tuple(refused), progress=before.progress)
-        self._enter(fresh._replace(upload=before.upload, own=before.own))
+        before = self.scene.session.without_notes()
+        state, refused = link.read(
+            fragment, embed=before.embed, tables=[*before.tables.offered, OWN]
+        )
+        session = Session(state, before.embed, refused=tuple(refused), progress=before.progress)
+        session = session._replace(tables=before.tables)
+        if state.data == OWN and before.tables.own is None:
+            session = _asking_for_the_table(session)
+        self._enter(session)
 
     def do(self, action: str, value: str = "") -> None:
         session = self.scene.session.without_notes()
         self._enter(ACTIONS[action](self.scene._replace(session=session), value))
 
-    def load(self, upload: Upload | InputError) -> None:
+    def load(self, file: TableFile | InputError) -> None:
         """Take a user's file, or the reason why it was refused unread."""
-        session = self.scene.session.without_notes().with_state(tab="data", sheet=None)
-        session = session._replace(running=False)
-        if isinstance(upload, InputError):
-            self._enter(session._replace(file_complaint=str(upload)))
-        else:
-            self._enter(session._replace(upload=upload))
+        from featrace.lab import your_data
 
-    def retell(self) -> None:
-        """Work everything out again, after a change of language."""
-        self.runner.forget_sentences()
-        session = self.scene.session
-        if own := session.own:
-            session = session._replace(own=own._replace(dataset=own.prepare_again()))
-        self._enter(session)
+        self._enter(your_data.given(self.scene.session.without_notes(), file))
 
     def work(self, seconds: float) -> bool:
         """Get on with the long work. True if the scene has changed."""
@@ -68,23 +65,42 @@ class Controller:
 
     def _enter(self, session: Session, patience: float = PATIENCE) -> None:
         deadline = perf_counter() + patience
-        scene = gather(session, self.runner)
-        while _is_blank(scene) and self.runner.work(deadline - perf_counter()):
+        left = self.scene.state
+        if not left.simulated and left.data != session.state.data:
+            session = session.with_tables(left_at={**session.tables.left_at, left.data: left})
+        while True:
             scene = gather(session, self.runner)
-        settled = _settled(scene)
-        scene = scene if settled is session else gather(settled, self.runner)
+            session = _settled(scene)
+            if session is scene.session and not (
+                _is_blank(scene) and self.runner.work(deadline - perf_counter())
+            ):
+                break
         self.scene = scene._replace(session=predict.noting_what_is_shown(scene))
 
 
+def _asking_for_the_table(session: Session) -> Session:
+    """A link to someone's own table opens where its file can be given."""
+    refusal = Message("A link never holds anyone's own table. Choose its file to race it again.")
+    state = State(tab="data", lang=session.state.lang)
+    return session._replace(state=state).with_tables(
+        refusal=InputError(refusal), left_at={**session.tables.left_at, OWN: session.state}
+    )
+
+
 def _is_blank(scene: Scene) -> bool:
-    if scene.state.tab == "data" and scene.session.upload:
-        return scene.results is None
+    if scene.state.tab == "data" and scene.session.tables.arriving:
+        return scene.working is not None
     return scene.race is None and scene.failure is None
 
 
 def _settled(scene: Scene) -> Session:
     """The session without what its race turns out not to have: late steps, absent features."""
     session, state = scene.session, scene.state
+    if state.tab == "data" or not state.simulated:
+        from featrace.lab import your_data
+
+        if (with_table := your_data.settled(scene)) is not session:
+            return with_table
     if scene.race is None:
         return session._replace(running=False) if scene.failure and session.running else session
     features = range(len(scene.race.dataset.names))

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, quote
 
 from featrace.analysis.named_race import check_threshold
 from featrace.analysis.simulation import LIMITS
+from featrace.data.examples import EXAMPLES
 from featrace.data.simulated.recipes import RECIPES
 from featrace.data.simulated.samples import MAX_SEED
 from featrace.engine.folds import SMALL_FOLD
 from featrace.engine.rules import RULES
 from featrace.engine.search import METHODS
+from featrace.lab.choices import IN_LINKS
 from featrace.lab.state import EMBED_DATA, Chip, LessonPlace, State
 from featrace.lab.tabs import TABS
 from featrace.lessons import LESSON_IDS, lesson_named
@@ -50,6 +52,10 @@ def _decimal(number: float) -> str:
     return repr(abs(float(number))).removesuffix(".0")
 
 
+def _quoted(text: str) -> str:
+    return quote(text, safe="")
+
+
 def _position(text: str) -> int:
     """A link counts features from 1. Whether the race has that many is checked later."""
     return int(_between(1, 1000)(text)) - 1
@@ -69,7 +75,7 @@ def _lesson_place(text: str) -> LessonPlace:
 OPTIONS = {
     option.key: option
     for option in (
-        Option("data", _one_of(RECIPES), in_embed=True),
+        Option("data", str, _quoted, in_embed=True),
         Option("seed", _between(0, MAX_SEED), in_embed=True),
         Option("step", _between(0, 100_000), in_embed=True),
         Option("tab", _one_of(TABS)),
@@ -83,7 +89,7 @@ OPTIONS = {
         Option("threshold", _between(*LIMITS["threshold"], float), _decimal),
         Option("chip", _chip, lambda chip: f"{chip.method}.{chip.feature + 1}"),
         _switch("chart"),
-        Option("samples", lambda text: int(_one_of(("0", "100", "1000"))(text))),
+        Option("samples", _between(0, 1000)),
         Option(
             "mine",
             lambda text: frozenset(map(_position, text.split("."))),
@@ -92,15 +98,18 @@ OPTIONS = {
         Option("tried", _between(1, 1_000_000)),
         _switch("zoom"),
         Option("sheet", _one_of(("worksheet", "key"))),
+        _switch("sizes"),
         _switch("you"),
         Option("lesson", _lesson_place, lambda place: f"{place.lesson}.{place.step + 1}"),
+        Option("copies", _between(*LIMITS["copies"])),
     )
 }
 
 
 def write(state: State) -> str:
     """The fragment, without the keys that have their default."""
-    return "&".join(f"{key}={OPTIONS[key].write(getattr(state, key))}" for key in changed(state))
+    pairs = [f"{key}={OPTIONS[key].write(getattr(state, key))}" for key in changed(state)]
+    return "&".join([*pairs, *(f"{option}={_quoted(value)}" for option, value in state.chosen)])
 
 
 def changed(state: State) -> list[str]:
@@ -111,10 +120,22 @@ def fits_embed(state: State) -> bool:
     return state.data in EMBED_DATA and all(OPTIONS[key].in_embed for key in changed(state))
 
 
-def read(fragment: str, *, embed: bool = False) -> tuple[State, list[str]]:
-    """The state that a fragment names, and the keys whose values had to be left at the default."""
-    given = dict(parse_qsl(fragment.removeprefix("#"), keep_blank_values=True))
+def read(
+    fragment: str, *, embed: bool = False, tables: Collection[str] = EXAMPLES
+) -> tuple[State, list[str]]:
+    """The state that a fragment names, and the keys whose values had to be left at the default.
+
+    `tables` has the ids that `data` may take beside the simulated data sets'.
+    """
+    pairs = parse_qsl(fragment.removeprefix("#"), keep_blank_values=True)
+    given = dict(pairs)
     state, refused = State(), []
+    if "data" in given:
+        ids = {key.lower(): key for key in (*RECIPES, *tables)}
+        given["data"] = ids.get(given["data"].strip().lower(), "")
+        if not given["data"]:
+            refused.append("data")
+            del given["data"]
     for key in OPTIONS:  # in the table's order: a later key may depend on an earlier one
         if key not in given:
             continue
@@ -127,22 +148,27 @@ def read(fragment: str, *, embed: bool = False) -> tuple[State, list[str]]:
             refused.append(key)
         else:
             state = wanted
+    if not state.simulated:  # whether the table has such columns is checked once it is read
+        state = state._replace(chosen=tuple(pair for pair in pairs if pair[0] in IN_LINKS))
     return state, refused
 
 
-def change(state: State, key: str, text: str, *, simulated: bool = True) -> State:
+def change(state: State, key: str, text: str) -> State:
     """The state with one option set from text, or an InputError that states the limit."""
     try:
         value = OPTIONS[key].read(text)
     except ValueError:
         raise InputError(_limit_of(key)) from None
-    recipe = RECIPES[state.data]
     usual = RULES[state.rule].threshold
-    own = {"rows": recipe.rows, "features": recipe.width, "threshold": usual and usual.default}
+    own: dict[str, object] = {"threshold": usual and usual.default}
+    if recipe := RECIPES.get(state.data):
+        own |= {"rows": recipe.rows, "features": recipe.width}
+    elif key in ("rows", "features", "noise"):
+        raise InputError(Message("Only simulated data have that setting."))
     fields: dict[str, Any] = {key: None if key in own and value == own[key] else value}
     state = state._replace(**fields)
     check_threshold(state.rule, state.threshold)
-    if simulated and not folds_fit(state):
+    if not folds_fit(state):
         rows = state.setup.rows
         raise InputError(
             Message(
@@ -164,4 +190,5 @@ def _limit_of(key: str) -> str:
 
 
 def folds_fit(state: State) -> bool:
-    return state.setup.rows >= SMALL_FOLD * state.folds
+    """A table's rows are not known here, so its race does the checking."""
+    return not state.simulated or state.setup.rows >= SMALL_FOLD * state.folds

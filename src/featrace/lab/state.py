@@ -7,6 +7,7 @@ from featrace.analysis.named_race import Terms
 from featrace.analysis.simulation import Setup
 from featrace.data.simulated.recipes import RECIPES
 from featrace.data.simulated.samples import Population
+from featrace.lab.choices import Chosen
 
 EMBED_DATA = ("few", "most", "stand-in", "pair")
 
@@ -22,8 +23,8 @@ class LessonPlace(NamedTuple):
 
 
 class State(NamedTuple):
-    data: str = "few"
-    seed: int = 1
+    data: str = "few"  # a simulated data set, a table that is on offer, or the user's own
+    seed: int = 1  # of the sample, or of a table's folds
     step: int = 0
     tab: str = "race"
     predict: bool = False
@@ -41,12 +42,20 @@ class State(NamedTuple):
     tried: int = 1  # models that the student has scored
     zoom: bool = False  # under All models, show only the best
     sheet: str | None = None  # the worksheet, or its key, in place of the lab
+    sizes: bool = False  # under All models, the charts by size are open
     you: bool = False  # the student races too
     lesson: LessonPlace | None = None
+    copies: int = 1  # worksheets in a class set
+    chosen: Chosen = ()  # about a table that is on offer, where it differs from the usual
+
+    @property
+    def simulated(self) -> bool:
+        return self.data in RECIPES
 
     @property
     def setup(self) -> Setup:
-        recipe = RECIPES[self.data]
+        """Of a simulated data set."""
+        recipe = RECIPES.get(self.data, RECIPES["few"])
         population = Population(self.data, self.features or recipe.width, self.noise)
         terms = Terms(self.rule, self.threshold)
         return Setup(population, self.rows or recipe.rows, self.folds, terms)

@@ -6,12 +6,11 @@ from collections.abc import Coroutine
 from time import monotonic
 from typing import Any
 
-from pyodide.ffi import JsException
 from pyscript import document, window
+from pyscript.ffi import is_none
 
 from featrace import messages
 from featrace.lab.controller import Controller
-from featrace.lab.session import Upload
 from featrace.page.address import Address, kept_progress
 from featrace.page.screen import Screen
 from featrace.view.html import frame
@@ -24,13 +23,17 @@ PAINT_SECONDS = 0.05  # long work waits this long, so that a click's result is p
 
 class App:
     def __init__(self) -> None:
-        self.controller = Controller(embed=window.featrace.embed, progress=kept_progress())
+        holder = document.getElementById("built-in")
+        self.controller = Controller(
+            embed=window.featrace.embed,
+            progress=kept_progress(),
+            built_in="[]" if is_none(holder) else holder.textContent,
+        )
         self.screen, self.address = Screen(), Address()
         self._loaded = {"en"}  # bundles; English needs none
         self._language = "en"
         self._timer: asyncio.TimerHandle | None = None
         self._working = self._fetching = False
-        self._wanted_file: object = None
         self._tasks: set[asyncio.Task[None]] = set()
 
     def do(self, action: str, value: str = "") -> None:
@@ -54,7 +57,6 @@ class App:
         if language != self._language:
             self._language = document.documentElement.lang = language
             messages.speak(language)
-            self.controller.retell()
         drawn, session = frame.draw(self.controller.scene), self.controller.scene.session
         self.screen.show(drawn)
         self.address.show(self.controller.fragment, session.progress)
@@ -64,34 +66,16 @@ class App:
 
     async def fetch_missing(self) -> None:
         while missing := self._missing():
-            await self._load(missing[0])
-
-    async def take(self, name: str, source: Any) -> None:
-        """Read a chosen or dropped File, or pasted text."""
-        self._wanted_file = mine = object()
-        before = self.controller.scene.session.upload
-        await self._load("tables")
-        from featrace.data.table import PAGE_LIMITS, check_size
-
-        upload: Upload | messages.InputError
-        try:
-            check_size(len(source) if isinstance(source, str) else source.size, PAGE_LIMITS)
-            upload = Upload(name, source if isinstance(source, str) else await _bytes_of(source))
-            if upload.content[:2] == b"PK":  # a zip file, as an xlsx is
-                await self._load("sheets")
-        except messages.InputError as refusal:
-            upload = refusal
-        # While this one was loading, the user may have chosen another.
-        if self._wanted_file is mine and self.controller.scene.session.upload is before:
-            self.controller.load(upload)
-            self.refresh()
+            await self.load(missing[0])
 
     def _missing(self) -> list[str]:
         state = self.controller.scene.state
-        wanted = [state.lang, "tables"] if state.tab == "data" else [state.lang]
+        wanted = (
+            [state.lang, "tables"] if state.tab == "data" or not state.simulated else [state.lang]
+        )
         return [bundle for bundle in wanted if bundle not in self._loaded]
 
-    async def _load(self, bundle: str) -> None:
+    async def load(self, bundle: str) -> None:
         if bundle not in self._loaded:
             await window.featrace.load(bundle)  # if that fails, the loader offers Retry
             sys.path_importer_cache.clear()  # it remembers which files each folder had
@@ -129,14 +113,3 @@ class App:
                 await asyncio.sleep(0)
         finally:
             self._working = False
-
-
-async def _bytes_of(file: Any) -> bytes:
-    try:
-        return bytes((await file.arrayBuffer()).to_bytes())
-    except JsException:
-        raise messages.InputError(
-            messages.Message(
-                "That could not be read. Choose a file, not a folder, that is still there."
-            )
-        ) from None

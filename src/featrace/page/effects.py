@@ -1,55 +1,137 @@
 """Controls that act outside the page and leave its state alone: copy, download and print."""
 
 import asyncio
+from time import monotonic
+from typing import Any, TypeVar
+from urllib.parse import quote
 
 from pyodide.ffi import JsException
 from pyscript import document, window
 from pyscript.ffi import to_js
 
+from featrace.jobs import Job
+from featrace.lab import link
+from featrace.lab.built_in import pack
 from featrace.lab.controller import Controller
-from featrace.messages import _
-from featrace.page import address
-from featrace.view.export import files
+from featrace.lab.saved_file import saved_file
+from featrace.lab.scene import Scene
+from featrace.messages import InputError, Message, _
+from featrace.page.app import SLICE_SECONDS, App
 from featrace.view.export.script import script
+from featrace.view.html.downloads import file_for
 from featrace.view.html.embed_code import embed_code, with_fragment
 
+T = TypeVar("T")
+QUIET_SECONDS = 0.2  # a download that is ready sooner shows no progress
+_saving: set[asyncio.Task[Any]] = set()
 
-async def copy(controller: Controller, what: str) -> None:
-    if what == "link":
-        text = with_fragment(address.bare(), controller.fragment)
-    elif what == "embed":
-        single_file = window.featrace.singleFile
-        text = embed_code(address.bare(), controller.fragment, single_file=single_file)
-    elif controller.scene.race:
-        text = script(controller.scene.race)
+
+async def copy(app: App, what: str) -> None:
+    state, address = app.controller.scene.state, getattr(window.featrace, "address", "")
+    note = ""
+    if what == "script":
+        if (race := (await _raced(app.controller)).race) is None:
+            return
+        text = script(race)
+        note = _("The script reads the downloaded rows.")
+    elif what == "link":
+        text = with_fragment(address, app.controller.fragment)
+        if not address:
+            text = f"#{app.controller.fragment}"
+            note = _("This page is not on the web. Once it is, put this at the end of its address.")
+    elif address:
+        text = embed_code(address, state, single_file=window.featrace.singleFile)
     else:
-        return
+        saved = saved_file(await _raced(app.controller))
+        text = embed_code(quote(saved.name), saved.state, single_file=True)
+        note = _("This page is not on the web. Save the offline file, and put it beside yours.")
     box = document.getElementById("copied-text")
     box.value = text
     document.getElementById("copied").hidden = False
     try:
         await window.navigator.clipboard.writeText(text)
-        note = _("Copied:")
+        outcome = _("Copied.")
     except (JsException, AttributeError):  # frames and plain http have no clipboard
         box.select()
-        note = _("Copy this:")
-    document.getElementById("copied-note").textContent = note
+        outcome = _("Copy this.")
+    document.getElementById("copied-note").textContent = f"{outcome} {note}".strip()
 
 
-async def download(controller: Controller, kind: str) -> None:
-    scene = controller.scene
-    if scene.race is None:
+async def download(app: App, kind: str) -> None:
+    """Make a file of what is on screen. Without a kind, call off those that are being made."""
+    if not kind:
+        for task in _saving:
+            task.cancel()
+        document.getElementById("saving").hidden = True
         return
-    text = "".join(files.export(kind, scene.race, getattr(scene.results, "honest", None)))
-    blob = window.Blob.new(to_js([to_js(text.encode(files.encoding(kind)))]))
+    making = asyncio.ensure_future(_made(app.controller, kind))
+    _saving.add(making)
+    await asyncio.wait([making], timeout=QUIET_SECONDS)
+    if not making.done():
+        _say(_("Making the file"), working=True)
+        await asyncio.wait([making])
+    _saving.discard(making)
+    document.getElementById("saving").hidden = not _saving
+    if making.cancelled():
+        return
+    try:
+        name, blob = making.result()
+    except InputError as error:
+        _say(str(error), working=False)
+        return
     anchor = document.createElement("a")
-    anchor.href, anchor.download = window.URL.createObjectURL(blob), files.FILE_NAMES[kind]
+    anchor.href, anchor.download = window.URL.createObjectURL(blob), name
     anchor.click()
     await asyncio.sleep(30)  # the browser reads the blob in its own time
     window.URL.revokeObjectURL(anchor.href)
 
 
-async def print_(controller: Controller, value: str) -> None:
+async def _made(controller: Controller, kind: str) -> tuple[str, Any]:
+    scene = await _raced(controller)
+    if scene.race is None:
+        raise scene.failure or InputError(Message("There is no race on screen to save."))
+    if kind == "offline":
+        saved = saved_file(scene)
+        try:
+            return saved.name, await window.featrace.offlineFile(
+                pack(saved.tables), link.write(saved.state)
+            )
+        except JsException:
+            raise InputError(
+                Message("The offline file could not be fetched. Check the connection.")
+            ) from None
+    name, pieces = await _in_slices(file_for(kind, scene, scene.race, controller.runner))
+    return name, window.Blob.new(to_js([to_js(piece) for piece in pieces]))
+
+
+async def _raced(controller: Controller) -> Scene:
+    """The scene, once its race has been run."""
+    while controller.scene.race is None and controller.scene.working:
+        await asyncio.sleep(QUIET_SECONDS / 4)
+    return controller.scene
+
+
+async def _in_slices(job: Job[T]) -> T:
+    while True:
+        deadline = monotonic() + SLICE_SECONDS
+        try:
+            share = next(job)
+            while monotonic() < deadline:
+                share = next(job)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        document.getElementById("saving-bar").value = share
+        await asyncio.sleep(0)
+
+
+def _say(text: str, *, working: bool) -> None:
+    document.getElementById("saving-note").textContent = text
+    document.getElementById("saving-bar").hidden = not working
+    document.getElementById("saving").hidden = False
+
+
+async def print_(app: App, value: str) -> None:
     window.print()
 
 

@@ -7,7 +7,7 @@ from pyscript import document, window
 from pyscript.ffi import create_proxy, is_none
 
 from featrace.lab.tabs import TABS
-from featrace.messages import _
+from featrace.page import files
 from featrace.page.app import App
 from featrace.page.focus import focus, follow_change
 
@@ -27,12 +27,12 @@ async def start() -> None:
         "click": _click,
         "change": _change,
         "keydown": _key,
-        "paste": _paste,
         "hashchange": _follow_link,
         "beforeunload": lambda app, event: app.address.write(),
     }
     if not app.controller.scene.session.embed:
-        handlers |= {"dragover": _drag, "drop": _drop}
+        for kind, handler in files.HANDLERS.items():
+            _listen(app, window, kind, handler)
         for kind in ("pointermove", "pointerdown"):
             _listen(app, document.getElementById("app"), kind, _point)
     for kind, handler in handlers.items():
@@ -53,7 +53,7 @@ def _operate(app: App, control: Any) -> None:
     if action in ("copy", "download", "print"):
         from featrace.page.effects import EFFECTS
 
-        app.spawn(EFFECTS[action](app.controller, value))
+        app.spawn(EFFECTS[action](app, value))
         return
     before = app.controller.scene
     app.do(action, value if is_none(key) else f"{key}:{value}")
@@ -72,20 +72,14 @@ def _click(app: App, event: Any) -> None:
 
 def _change(app: App, event: Any) -> None:
     control = event.target
-    if control.id == "file" and control.files.length:
-        file = control.files.item(0)
-        control.value = ""  # so that the same file can be chosen again
-        app.spawn(app.take(file.name, file))
-    elif control.id == "paste" and control.value.strip():
-        app.spawn(app.take(_("Pasted cells"), control.value))
-    elif control.hasAttribute("data-action"):
+    if control.hasAttribute("data-action"):
         app.screen.forget(control.id)
         _operate(app, control)
 
 
 def _key(app: App, event: Any) -> None:
     name, key = event.target.id, getattr(event, "key", "")
-    if name == "atlas" and key in _ARROWS:
+    if name == "model-map" and key in _ARROWS:
         event.preventDefault()
         app.do("walk", "{},{}".format(*_ARROWS[key]))
     elif key == "Escape" and not is_none(event.target.closest("#details")):
@@ -101,7 +95,7 @@ def _key(app: App, event: Any) -> None:
 
 def _point(app: App, event: Any) -> None:
     area = event.target
-    if area.id == "atlas":
+    if area.id == "model-map":
         width, height = area.clientWidth, area.clientHeight
         app.do("point", f"{event.offsetX / width},{1 - event.offsetY / height},{width / height}")
 
@@ -113,26 +107,3 @@ def _follow_link(app: App, event: Any) -> None:
     active = document.activeElement
     if is_none(active.offsetParent) or active.id.startswith("tab-"):  # hidden now, or nowhere
         focus(f"tab-{app.controller.scene.state.tab}", preventScroll=True)
-
-
-def _paste(app: App, event: Any) -> None:
-    if app.controller.scene.state.tab != "data" or event.target.tagName == "INPUT":
-        return
-    event.preventDefault()
-    text, files = event.clipboardData.getData("text/plain"), event.clipboardData.files
-    if "\n" in text.strip() or (text and not files.length):  # cells come with a picture of them
-        app.spawn(app.take(_("Pasted cells"), text))
-    elif files.length:
-        app.spawn(app.take(files.item(0).name, files.item(0)))
-
-
-def _drag(app: App, event: Any) -> None:
-    if event.dataTransfer.types.includes("Files"):
-        event.preventDefault()
-
-
-def _drop(app: App, event: Any) -> None:
-    if event.dataTransfer.files.length:
-        event.preventDefault()
-        file = event.dataTransfer.files.item(0)
-        app.spawn(app.take(file.name, file))

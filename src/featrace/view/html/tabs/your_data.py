@@ -1,40 +1,36 @@
-"""Your data: choose a table, see how each column was read, and race it."""
+"""Your data: give a table, see how it was read, and race it."""
 
 import htpy as h
 from htpy import Node
 
-from featrace.analysis.notes import preparation_notes
+from featrace.data.dataset import Dataset
 from featrace.data.examples import EXAMPLES
-from featrace.data.table import PAGE_LIMITS, AmbiguousNumbers, Column
+from featrace.data.table import PAGE_LIMITS, Question, TwoReadings
+from featrace.lab import data_sets
+from featrace.lab.choices import last, values
+from featrace.lab.drafts import Draft
+from featrace.lab.job_runner import Cancelled
 from featrace.lab.scene import Scene
-from featrace.lab.session import Upload
-from featrace.lab.user_table import Draft
-from featrace.messages import InputError, _, ngettext
-from featrace.plain_text import shortened
-from featrace.view.html.controls import options
+from featrace.lab.table_file import OWN, ChosenTable
+from featrace.lab.your_data import on_show
+from featrace.messages import InputError, _, listing, ngettext
+from featrace.view.html import table_choices
 from featrace.view.html.slots import Slot, Slots, html
-from featrace.view.html.widgets import button, card, complaint, grid, hint, row, working
-
-PREVIEW_LETTERS = 24
+from featrace.view.html.widgets import button, card, complaint, hint, row, working
 
 
 def slots(scene: Scene) -> Slots:
-    upload, draft = scene.session.upload, scene.results
-    below: Node = None
-    if upload and draft is None:
-        below = working(_("Reading the table"), button(_("Cancel"), "reading", "cancel:"))
-    elif upload and isinstance(draft, InputError):
-        ambiguous = isinstance(draft, AmbiguousNumbers) or upload.decimal
-        back = button(_("Back"), "reading", "sheet:") if upload.sheet else None
-        below = card(
-            upload.name, complaint(draft), row(_decimal(upload) if ambiguous else None, back)
-        )
-    elif isinstance(draft, Draft):
-        below = _preview(draft)
-    return {"upload": Slot(html(_chooser(scene.session.file_complaint), below))}
+    draft = on_show(scene)
+    table: Node = None
+    if draft:
+        table = _table(scene, draft)
+    elif not scene.state.simulated:
+        table = complaint(scene.draft) if scene.draft else working(_("Reading the table"))
+    return {"upload": Slot(html(_chooser(scene, draft), table))}
 
 
-def _chooser(refusal: str) -> Node:
+def _chooser(scene: Scene, shown: Draft | None) -> Node:
+    tables = scene.session.tables
     limits = _(
         "CSV, TSV or xlsx, with the column names above the rows: up to {features} features and "
         "{cells} million cells. Nothing leaves your browser.",
@@ -42,108 +38,110 @@ def _chooser(refusal: str) -> Node:
         cells=PAGE_LIMITS.cells // 1_000_000,
     )
     paste = _("…or drop a file on the page, or paste cells from a spreadsheet here")
+    arriving = tables.arriving and not (shown and shown is scene.arrival)
     return card(
         _("Race your own table"),
         hint(limits),
         h.div(".chooser")[
-            h.label(".button.primary")[_("Choose a file"), h.input("#file.unseen", type="file")],
-            h.textarea("#paste", rows=2, placeholder=paste, aria_label=paste),
-        ],
-        complaint(refusal) if refusal else None,
-        row(
-            h.span(".hint")[_("Or try a real table:")],
-            (button(_(one.title), "example", key, "quiet") for key, one in EXAMPLES.items()),
-        ),
-    )
-
-
-def _preview(draft: Draft) -> Node:
-    upload, table, dataset = draft.upload, draft.table, draft.dataset
-    names = {str(place): column.name for place, column in enumerate(table.columns)}
-    target = next(place for place, name in names.items() if name == draft.target)
-    sheets = {name: name for name in table.sheets}
-    shuffle = h.input(
-        "#shuffle",
-        type="checkbox",
-        checked=upload.shuffle,
-        data_action="reading",
-        data_key="shuffle",
-    )
-    if isinstance(dataset, InputError):
-        outcome = complaint(dataset)
-    else:
-        size = ngettext("{n} feature", "{n} features", len(dataset.names))
-        rows = ngettext("{n} row", "{n} rows", len(dataset.y))
-        outcome = [
-            row(
-                button(_("Race this table"), "race-table", "", "primary"), hint(f"{size} · {rows}")
-            ),
-            h.ul(".notes")[
-                (h.li[str(note)] for note in (*table.notes, *preparation_notes(dataset)))
+            h.label(class_=["button", {"primary": not shown}])[
+                _("Choose a file"), h.input("#file.unseen", type="file")
             ],
-        ]
-    titles = [_("Column"), _("Use"), _("Read as"), _("First cells")]
-    lines = [_line(draft, place, column) for place, column in enumerate(table.columns)]
-    return card(
-        upload.name,
-        hint(upload.credit) if upload.credit else None,
-        row(
-            _menu(_("Target"), "column", "target:", names, target),
-            _menu(_("Sheet"), "reading", "sheet", sheets, table.sheet)
-            if sheets.keys() - {table.sheet}
-            else None,
-            _decimal(upload) if upload.decimal else None,
-            h.label(".check")[shuffle, _("Shuffle rows")],
-        ),
-        outcome,
-        grid(_("Columns"), titles, lines, "wordy columns"),
+            h.textarea("#paste", rows=1, placeholder=paste, aria_label=paste),
+        ],
+        complaint(tables.refusal) if tables.refusal else None,
+        _unread(scene, tables.arriving) if tables.arriving and arriving else None,
+        _other_tables(scene),
     )
 
 
-def _line(draft: Draft, place: int, column: Column) -> list[Node]:
-    cells = (shortened(text, PREVIEW_LETTERS) for text in column.preview)
-    preview = h.span(".hint")[" | ".join(cells)]
-    if column.name == draft.target:
-        return [column.name, h.b[_("target")], _kind(column), preview]
-    uses = {"in": _("feature"), "keep": _("force in"), "out": _("leave out")}
-    use = h.select(
-        id=f"use-{place}",
-        data_action="column",
-        data_key=f"use:{place}",
-        aria_label=_("Use of {name}", name=column.name),
-        disabled=column.kind == "aside" and not column.can_return,
-    )[options(uses, draft.use(column))]
-    category: Node = None
-    if column.can_be_category and column.kind in ("number", "faulty"):
-        box = h.input(
-            id=f"category-{place}",
-            type="checkbox",
-            checked=column.name in draft.upload.categories,
-            data_action="column",
-            data_key=f"category:{place}",
-            aria_label=_("Treat {name} as a category", name=column.name),
-        )
-        category = h.label(".check")[box, _("as a category")]
-    return [column.name, use, [h.span[_kind(column)], category], preview]
-
-
-def _kind(column: Column) -> str:
-    if column.kind == "number":
-        kind = _("numbers")
-    elif column.kind == "category":
-        kind = _("a category of {n} levels", n=column.levels)
+def _unread(scene: Scene, source: ChosenTable) -> Node:
+    """A file that is still being read, or that could not be. The table before it stays."""
+    if scene.arrival is None:
+        return working(_("Reading the table"), button(_("Cancel"), "drop-file"))
+    error = scene.arrival.dataset if isinstance(scene.arrival, Draft) else scene.arrival
+    cause: Node
+    if isinstance(error, TwoReadings):
+        cause, ways = h.p(role="alert")[str(error.question)], table_choices.ways(error.question)
     else:
-        kind = column.reason
-    empty = ngettext("{n} empty cell", "{n} empty cells", column.missing)
-    return f"{kind} ({empty})" if column.missing else kind
+        cause, ways = complaint(error), table_choices.other_readings(source)
+    title = h.b[source.file.name, f" ({sheet})" if (sheet := last(source.chosen, "sheet")) else ""]
+    return h.div(".unread")[title, cause, row(ways, button(_("Cancel"), "drop-file", "", "quiet"))]
 
 
-def _decimal(upload: Upload) -> Node:
-    marks = {"": _("not chosen"), ".": _("point: 1.5"), ",": _("comma: 1,5")}
-    return _menu(_("Decimal mark"), "reading", "decimal", marks, upload.decimal or "")
+def _other_tables(scene: Scene) -> Node:
+    session = scene.session
+    tables, titles = session.tables, data_sets.menu(session)
+    keys = [*tables.built_in, *(key for key in EXAMPLES if key not in tables.built_in)]
+    back: Node = None
+    if tables.own and tables.arriving and on_show(scene) is scene.arrival is not None:
+        back = button(_("Back to {name}", name=titles[OWN]), "drop-file", "", "quiet")
+    elif tables.own and scene.state.data != OWN:
+        back = button(_("Back to {name}", name=titles[OWN]), "data", OWN, "quiet")
+    elif tables.own and tables.replaced:
+        earlier = _("Back to the earlier {name}", name=tables.replaced.file.name)
+        back = button(earlier, "earlier-table", "", "quiet")
+    examples = (
+        button(titles[key], "data", key, "quiet", key=f"table-{place}")
+        for place, key in enumerate(keys)
+    )
+    return row(row(h.span(".hint")[_("Or try a real table:")], examples), back, classes="apart")
 
 
-def _menu(title: str, action: str, key: str, titles: dict[str, str], chosen: str) -> Node:
-    name = f"choose-{key.strip(':')}"
-    menu = h.select(id=name, data_action=action, data_key=key)[options(titles, chosen)]
-    return h.span(".check")[h.label(for_=name)[title], menu]
+def _table(scene: Scene, draft: Draft) -> Node:
+    raced = draft is scene.draft
+    real = data_sets.example(scene.session) if raced else None
+    users = not raced or scene.state.data == OWN
+    if real:
+        origin = f"{real.credit} · {_(real.licence)}"
+    else:
+        origin = "" if users else _("This table came inside the page.")
+    race = button(_("Race this table"), "race-table", "", "primary")
+    return h.section(".card.prose.table-card")[
+        row(h.h2[draft.source.file.name], hint(origin), classes="apart"),
+        row(
+            row(table_choices.target(draft), table_choices.sheet(draft) if users else None),
+            row(_size(draft), race) if raced and not _trouble(scene, draft) else None,
+            classes="apart",
+        ),
+        complaint(trouble) if (trouble := _trouble(scene, draft)) else None,
+        _preparing(draft, raced),
+        _notes(scene, draft, users),
+        table_choices.more(draft, reading=users),
+        table_choices.columns(draft, real.meanings if real else {}),
+    ]
+
+
+def _trouble(scene: Scene, draft: Draft) -> InputError | None:
+    error = scene.failure if draft is scene.draft else draft.dataset
+    return error if isinstance(error, InputError) and not isinstance(error, Cancelled) else None
+
+
+def _preparing(draft: Draft, raced: bool) -> Node:
+    cancel = None if raced else button(_("Cancel"), "drop-file", key="stop-reading")
+    return working(_("Reading the table"), cancel) if draft.dataset is None else None
+
+
+def _size(draft: Draft) -> Node:
+    if not isinstance(draft.dataset, Dataset):
+        return None
+    features = ngettext("{n} feature", "{n} features", len(draft.dataset.names))
+    return hint(f"{ngettext('{n} row', '{n} rows', len(draft.dataset.y))} · {features}")
+
+
+def _notes(scene: Scene, draft: Draft, users: bool) -> Node:
+    notes = list(draft.dataset.notes if isinstance(draft.dataset, Dataset) else draft.table.notes)
+    if scene.race and draft is scene.draft and scene.race.dataset.related:
+        notes.append(scene.race.plan.describe())
+    items: list[Node] = []
+    for note in notes:
+        ways: Node = None
+        # Only whoever has the file can have it read in another way.
+        if isinstance(note, Question) and (users or note not in draft.table.notes):
+            ways = table_choices.ways(note, draft)
+        items.append([str(note), " ", ways])
+    if rows := values(draft.chosen, "without-row"):
+        text = ngettext(
+            "Put row {rows} back", "Put rows {rows} back", len(rows), rows=listing(rows)
+        )
+        items.append(button(text, "choose", "without-row:", "quiet"))
+    return h.ul(".notes")[(h.li[item] for item in items)]
