@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from featrace.data.dataset import Dataset, too_few_rows
 from featrace.data.table.choices import Choices, check_one_relation, checked
 from featrace.data.table.column_kinds import classify
-from featrace.data.table.columns import RawColumn, Table
+from featrace.data.table.columns import RawColumn
 from featrace.data.table.copied_rows import copied_rows
 from featrace.data.table.frames import (
     NUMERIC,
@@ -26,8 +26,8 @@ from featrace.data.table.limits import NATIVE_LIMITS, check_cells, check_columns
 from featrace.data.table.missing_codes import may_hold_code, missing_codes
 from featrace.data.table.names import find_name, unique_names
 from featrace.data.table.preparation import prepare_dataset
-from featrace.data.table.reader import read_columns
 from featrace.data.table.related_rows import named_groups, named_times
+from featrace.data.table.table_body import make_table
 from featrace.data.table.target import with_classes
 from featrace.engine.arrays import Floats
 from featrace.jobs import finish
@@ -158,9 +158,12 @@ def _dataset(
     raws: list[RawColumn] = list(map(raw_column, names, series))
     if numeric:
         raws = [raw._replace(declared="number") for raw in raws]
-    columns, notes = finish(read_columns([*raws, raw_column(target, y)], None, usual="."))
-    table = Table(tuple(columns), np.arange(1, len(y) + 1), NATIVE_LIMITS, notes=tuple(notes))
-    return finish(prepare_dataset(table, choices))
+    table = finish(make_table([*raws, raw_column(target, y)], NATIVE_LIMITS, None, usual="."))
+    dataset = finish(prepare_dataset(table, choices))
+    if table.rows == len(y):
+        return dataset
+    # Positions count the caller's rows, summaries and all.
+    return replace(dataset, kept_rows=dataset.row_numbers - 1, given_rows=np.arange(len(y)) + 1)
 
 
 def _changes_cells(choices: Choices) -> bool:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import compress, islice
 from typing import TypeAlias
 
 from featrace.plain_text import printable, shortened
@@ -90,11 +90,12 @@ class Cells:
         self._close()
         return self._blocks
 
-    def drop_last(self) -> None:
-        rest, line_end, _last = self.blocks.pop().rpartition("\n")
-        if line_end:
-            self._blocks.append(rest)
-        self.count -= 1
+    def at(self, kept: Sequence[bool]) -> "Cells":
+        cells, flags = Cells(), iter(kept)
+        for block in self.blocks:
+            if lines := list(compress(block.split("\n"), islice(flags, block.count("\n") + 1))):
+                cells.extend(lines)
+        return cells
 
     def without(self, words: frozenset[str]) -> "Cells":
         """These cells, but blank where they hold one of the words."""

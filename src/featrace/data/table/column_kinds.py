@@ -74,7 +74,9 @@ def _classify_cells(raw: RawColumn, cells: Cells, form: CellFormat) -> Job[Colum
     row, cell = raw.row_numbers[position], cells[position]
     if _is_meant_as_numbers(values, reader) and raw.declared != "category":
         fault = stray_cell(row, raw.name, cell, raw.decimal)
-        column = replace(column, kind="faulty", reason=fault, not_numbers=fault)
+        column = replace(
+            column, kind="faulty", reason=fault, not_numbers=fault, partial_values=values
+        )
         return _labels(column, "ids") if raw.title and _holds_ids(column) else column
     column = replace(column, not_numbers=_text_target(row, raw.name, cell))
     return _labels(column, "dates") if dated and not form.exact else _classify_text(column)

@@ -33,6 +33,7 @@ class Column:
     missing: int
     preview: tuple[str, ...] = ()
     values: Floats | None = None  # (row,) NaN where empty; None unless all are numbers
+    partial_values: Floats | None = None  # of a faulty column: infinite where no number is
     text: Levels | None = None  # None for numbers, and for text with too many levels
     reason: Message | None = None  # why it is set aside or faulty
     not_numbers: Message | None = None  # names the first cell that is no number

@@ -121,6 +121,8 @@ def _sample(lines: Iterator[str]) -> list[str]:
 
 
 def _split(lines: Iterable[str], separator: str, *, strict: bool = False) -> Iterator[list[str]]:
+    if separator == " ":  # any run of white space
+        lines = (line.strip().replace("\t", " ") for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
@@ -161,13 +163,13 @@ def _check_extent(data: bytes, separator: str, sample: list[str], limits: Limits
         check_cells(data.count(separator.encode()) + lines, limits)
 
 
-def _rows(lines: Iterator[str], separator: str) -> Iterator[Row]:
+def _rows(lines: Iterator[str], separator: str) -> Iterator[Row | None]:
     record: list[str] = []  # the lines of the row that is being read
 
     def recorded() -> Iterator[str]:
         for line in lines:
             record.append(line)
-            yield line.strip() if separator == " " else line
+            yield line
 
     number = 1
     try:
@@ -176,8 +178,7 @@ def _rows(lines: Iterator[str], separator: str) -> Iterator[Row]:
             if len(record) > 1:
                 list(_split(record, separator, strict=True))
             record.clear()
-            if any(map(tidy, cells)):
-                yield number, cells
+            yield (number, cells) if any(map(tidy, cells)) else None
             number += 1
     except csv.Error:
         raise InputError(

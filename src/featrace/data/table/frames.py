@@ -50,7 +50,8 @@ def _cells(values: NDArray[Any]) -> Cells:
             part = part.astype("m8[us]")
         elif part.dtype.kind == "S":
             part = np.array([item.decode("utf-8", "replace") for item in part.tolist()], object)
-        cells.extend(list(map(as_cell, part.tolist())))
+        items = part.tolist()
+        cells.extend(items if set(map(type, items)) == {str} else list(map(as_cell, items)))
     return cells
 
 

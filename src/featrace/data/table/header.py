@@ -1,6 +1,7 @@
-"""What surrounds the data: titles, the header and units above it, totals and notes below it."""
+"""What surrounds the data: titles, the header and units above it, footnotes below it."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,10 +12,6 @@ from featrace.data.table.number_formats import is_number, is_word
 HEAD_ROWS = 100  # the header is among the first of these
 FOOT_ROWS = 12
 _BODY_SAMPLE = 12
-TOTAL = r"(?:grand |sub-?)?tota(?:ls?|les?|al|ux)|sum|summe|suma|somme|gesamt\w*|итого|合計|合计"
-_SUMMARY = re.compile(
-    rf"(?i)(?:{TOTAL}|mean|average|avg|median|std\.? ?dev|mittelwert|promedio)(?: general)? ?:?"
-)
 _REMARK = re.compile(r"[#*`©(]|.*: ")
 _RULE = re.compile(r"[-=:+ ]*[-=]{3}[-=:+ ]*")
 
@@ -24,6 +21,7 @@ class Head(NamedTuple):
     header: Row | None
     start: int  # the position of the first row of data
     numeric: frozenset[int]  # the places of the columns that hold numbers
+    upper: Row | None = None  # a row above the header that holds some of its names
 
 
 class _Body(NamedTuple):
@@ -46,13 +44,37 @@ def find_head(rows: Sequence[Row]) -> Head:
     while start < min(len(top), place + 4) and _is_subheader(top[start], top[place], body):
         start += 1
     titles = top[place]
-    # A name in merged cells stands in just one of the rows of a header.
-    neighbours = top[place + 1 : start]
-    if place and rows[place - 1][0] + 1 == rows[place][0] and _filled(top[place - 1]) > 1:
-        neighbours.append(top[place - 1])
-    for other in neighbours:
-        titles = [title or _word_at(other, column) for column, title in enumerate(titles)]
+    for lower in top[place + 1 : start]:
+        titles = _names_of_both(titles, lower, len(titles))
+    above = place and rows[place - 1][0] + 1 == rows[place][0] and _filled(top[place - 1]) > 1
+    if above and _needs_upper_row(top[place - 1], titles):
+        titles = _names_of_both(top[place - 1], titles, len(titles))
+        return Head(titles, rows[place], start, body.numeric, rows[place - 1])
     return Head(titles, rows[place], start, body.numeric)
+
+
+def _needs_upper_row(upper: list[str], lower: list[str]) -> bool:
+    """Whether the lower row leaves a column unnamed, or names two alike, under an upper name."""
+    counts = Counter(lower)
+    unclear = [column for column, cell in enumerate(lower) if not cell or counts[cell] > 1]
+    return any(_word_at(upper, column) for column in unclear)
+
+
+def _names_of_both(upper: list[str], lower: list[str], width: int) -> list[str]:
+    """A name that spans several columns gives way to those below it, or goes before them."""
+    uppers = [*upper[:width], *[""] * (width + 1 - len(upper[:width]))]
+    lowers = [_word_at(lower, column) for column in range(width + 1)]
+    names, span = [], ""
+    for column in range(width):
+        name = lowers[column]
+        span = uppers[column] or span
+        spans = not uppers[column] or (name and lowers[column + 1] and not uppers[column + 1])
+        if not spans:
+            name = span
+        elif name and lowers.count(name) > 1:
+            name = f"{span} {name}".strip()
+        names.append(name)
+    return names
 
 
 def _tidied(row: Row) -> list[str]:
@@ -138,16 +160,12 @@ def is_numbered_header(rows: Sequence[Row], numeric: frozenset[int]) -> bool:
     return counts_up(rows[0]) and not any(map(counts_up, rows[1:4]))
 
 
-def footer_start(rows: Sequence[Row], head: Head, width: int, labels: frozenset[str]) -> int:
-    """Where totals and notes begin among the last rows. `labels` are cells seen in the data."""
+def footnotes_start(rows: Sequence[Row], head: Head, width: int) -> int:
+    """Where the notes begin among the last rows."""
     end = len(rows)
     while end > 1:
-        cells = _tidied(rows[end - 1])
-        label = next(cell for cell in cells if cell)
-        # "Average" is a level, not a summary, where other rows say it too.
-        is_summary = _SUMMARY.fullmatch(label) and label.casefold() not in labels
         apart = any(below[0] > above[0] + 1 for above, below in pairwise(rows[:end]))
-        if not (is_summary or _is_footnote(cells, head, width, apart)):
+        if not _is_footnote(_tidied(rows[end - 1]), head, width, apart):
             break
         end -= 1
     return end

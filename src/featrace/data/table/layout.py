@@ -1,8 +1,9 @@
 """From the rows of a source to the columns of its table."""
 
+import re
 from array import array
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from featrace.data.table.cells import CELLS_PER_STEP, Cells, Row, shown, tidy
@@ -11,7 +12,7 @@ from featrace.data.table.header import (
     HEAD_ROWS,
     Head,
     find_head,
-    footer_start,
+    footnotes_start,
     is_numbered_header,
 )
 from featrace.data.table.limits import Limits, check_cells, check_columns
@@ -37,23 +38,25 @@ class Grid(NamedTuple):
 
 
 def read_grid(source: Source, limits: Limits) -> Job[Grid]:
-    first = _first_rows(source, limits)
+    first = yield from _first_rows(source, limits)
     head = _head(first)
     body = first[head.start :]
     if not body:
         raise InputError(Message(_NO_ROWS))
     filler = _Filler(source, head, body)
-    filler.note_skipped([row for row in first[: head.start] if row is not head.header])
+    filler.note_skipped(
+        [row for row in first[: head.start] if row not in (head.header, head.upper)]
+    )
     step = max(1, CELLS_PER_STEP // filler.width // (1 if source.separator else _WORKBOOK_SLOWDOWN))
     rest = chain(body, source.rows)
-    held: list[Row] = []  # the last rows wait, since they may be totals or notes
+    held: list[Row] = []  # the last rows wait, since they may be footnotes
     while batch := list(islice(rest, step)):
-        held += batch
+        held += filter(None, batch)
         filler.add(held[:-FOOT_ROWS])
         del held[:-FOOT_ROWS]
         check_cells(len(filler.grid.row_numbers) * filler.width, limits)
         yield min(1.0, source.progress())
-    end = footer_start(held, head, filler.width, _labels(body[:-1], held))
+    end = footnotes_start(held, head, filler.width)
     filler.add(held[:end])
     filler.note_skipped(held[end:])
     check_cells(len(filler.grid.row_numbers) * filler.width, limits)
@@ -62,11 +65,16 @@ def read_grid(source: Source, limits: Limits) -> Job[Grid]:
     return filler.finished()
 
 
-def _first_rows(source: Source, limits: Limits) -> list[Row]:
+def _first_rows(source: Source, limits: Limits) -> Job[list[Row]]:
     rows = []
-    for row in islice(source.rows, HEAD_ROWS):
-        check_columns(len(row[1]), limits)
-        rows.append(row)
+    for count, row in enumerate(source.rows, 1):
+        if row:
+            check_columns(len(row[1]), limits)
+            rows.append(row)
+        if len(rows) == HEAD_ROWS:
+            break
+        if count % HEAD_ROWS == 0:
+            yield 0
     if not rows:
         raise InputError(Message("The table is empty. It needs a row of names, then rows of data."))
     return rows
@@ -80,25 +88,13 @@ def _head(rows: list[Row]) -> Head:
     return head
 
 
-def _labels(first: list[Row], last: list[Row]) -> frozenset[str]:
-    """The first cells that stand in more than one of these rows."""
-    seen: set[str] = set()
-    repeated = set()
-    for cells in dict(first + last).values():
-        label = next(filter(None, map(tidy, cells))).casefold()
-        if label in seen:
-            repeated.add(label)
-        seen.add(label)
-    return frozenset(repeated)
-
-
 class _Filler:
     """Fills columns with rows of one width, and keeps note of what did not fit."""
 
     def __init__(self, source: Source, head: Head, body: list[Row]) -> None:
         self.separator = source.separator
         self.header = head.header[1] if head.header else None
-        self.oddities: dict[str, int] = {}  # a remark, and the first row that it is about
+        self.oddities: dict[str, int] = {}  # a note, and the first row that it is about
         titles = head.titles
         lengths = sorted(len(cells) for _number, cells in body)
         if not titles:
@@ -115,12 +111,13 @@ class _Filler:
         self.grid = Grid(titles, [Cells() for _title in titles], array("i"), [])
 
     def _has_row_names(self, titles: list[str], body: list[Row]) -> bool:
-        """R's write.table gives them no title. Between commas, a decimal comma is likelier."""
+        """R's write.table gives them no title."""
         return (
-            self.separator not in ("", ",")
+            bool(self.separator)
             and all(len(cells) == len(titles) + 1 for _number, cells in body)
             and any(cells[-1].strip() for _number, cells in body)
             and len({cells[0] for _number, cells in body}) == len(body)
+            and not (self.separator == "," and _may_split_numbers([cells for _n, cells in body]))
         )
 
     def add(self, rows: list[Row]) -> None:
@@ -164,12 +161,16 @@ class _Filler:
             self.grid.notes.append(skipped(rows))
 
     def finished(self) -> Grid:
-        self.grid.notes.extend(_about_row(*oddity) for oddity in self.oddities.items())
+        self.grid.notes.extend(Message(note, row=row) for note, row in self.oddities.items())
         return self.grid
 
 
-def _about_row(message: str, row: int) -> Message:
-    return Message(message, row=row)
+def _may_split_numbers(rows: list[list[str]]) -> bool:
+    """Whether a comma in every row may be that of a number, as in 1,250 or 2,5."""
+    has_points = any(re.fullmatch(r"-?\d*\.\d+", cell) for cells in rows for cell in cells)
+    number = re.compile(r"\D?\d{1,3},\d{3}(?:\.\d+)?" if has_points else r"\D?\d+,\d+")
+    pairs = zip(*(map(",".join, pairwise(cells)) for cells in rows), strict=True)
+    return any(all(map(number.fullmatch, column)) for column in pairs)
 
 
 def skipped(rows: list[Row]) -> Message:

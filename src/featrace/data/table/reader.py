@@ -1,19 +1,15 @@
 """Read a file or pasted cells into a Table."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
-import numpy as np
-
-from featrace.data.table.cells import Cells, tidy
 from featrace.data.table.choices import check_word
-from featrace.data.table.column_kinds import classify
-from featrace.data.table.columns import Column, RawColumn, Table
-from featrace.data.table.decimal_marks import ambiguity, assumption, choose_marks
+from featrace.data.table.columns import RawColumn, Table
 from featrace.data.table.delimited import open_text
 from featrace.data.table.layout import Grid, read_grid
 from featrace.data.table.limits import Limits, check_size
 from featrace.data.table.names import unique_names
 from featrace.data.table.source import Source
+from featrace.data.table.table_body import make_table
 from featrace.jobs import Job, portion
 from featrace.messages import InputError, Message
 
@@ -58,23 +54,28 @@ def read_table(
         raise InputError(Message('The decimal mark must be "." or ",".'))
     check_word("hidden_rows", hidden_rows, ("skip", "use"))
     check_size(len(data), limits)
-    opened = _open(data, limits, sheet, encoding)
+    opened = yield from portion(_open(data, limits, sheet, encoding, hidden_rows), 0, 0)
     split = 0.4 if opened.separator else 0.9
     grid = yield from portion(read_grid(opened, limits), 0, split)
     # Programs that put commas between cells put points in numbers.
     usual = "." if opened.separator == "," else None
-    columns, notes = yield from portion(read_columns(_raw_columns(grid), decimal, usual), split, 1)
-    notes = [*opened.notes, *grid.notes, *notes]
-    rows = np.array(grid.row_numbers, np.intp)
-    return Table(tuple(columns), rows, limits, source, opened.sheets, opened.sheet, tuple(notes))
+    table = yield from portion(make_table(_raw_columns(grid), limits, decimal, usual), split, 1)
+    notes = (*opened.notes, *grid.notes, *table.notes)
+    return replace(table, source=source, sheets=opened.sheets, sheet=opened.sheet, notes=notes)
 
 
-def _open(data: bytes | str, limits: Limits, sheet: str | None, encoding: str | None) -> Source:
+def _open(
+    data: bytes | str,
+    limits: Limits,
+    sheet: str | None,
+    encoding: str | None,
+    hidden_rows: str | None,
+) -> Job[Source]:
     if isinstance(data, bytes):
         if data.startswith(_ZIP):
             from featrace.data.table.workbook import open_workbook  # openpyxl is slow to import
 
-            return open_workbook(data, limits, sheet)
+            return (yield from open_workbook(data, limits, sheet, hidden_rows))
         _refuse_other_formats(data)
     if sheet is not None:
         raise InputError(
@@ -102,28 +103,6 @@ def _refuse_other_formats(data: bytes) -> None:
             )
 
 
-def read_columns(
-    raws: Sequence[RawColumn], decimal: str | None, usual: str | None
-) -> Job[tuple[list[Column], list[Message]]]:
-    """Each column under its decimal mark, and a note if one was assumed."""
-    texts = [raw.content if isinstance(raw.content, Cells) else Cells() for raw in raws]
-    marks = yield from portion(choose_marks(texts, decimal, usual), 0, 0.05)
-    columns: list[Column] = []
-    notes: list[Message] = []
-    share = 0.95 / len(raws)
-    for place, (raw, cells, mark) in enumerate(zip(raws, texts, marks, strict=True)):
-        job = classify(raw._replace(decimal=mark.decimal))
-        column = yield from portion(job, 0.05 + place * share, 0.05 + (place + 1) * share)
-        columns.append(column)
-        if column.values is not None or column.kind == "faulty":
-            if mark.doubtful:
-                row = _row_of(mark.doubtful, cells, raw.row_numbers)
-                raise ambiguity(row, raw.name, mark.doubtful)
-            if mark.assumed:
-                notes.append(assumption(raw.name, mark.assumed))
-    return columns, notes[:1]
-
-
 def _raw_columns(grid: Grid) -> list[RawColumn]:
     pairs = zip(grid.titles, grid.columns, strict=True)
     kept = [(title, cells) for title, cells in pairs if title or not cells.is_blank()]
@@ -141,7 +120,3 @@ def _raw_columns(grid: Grid) -> list[RawColumn]:
         RawColumn(name, title or untitled, cells, grid.row_numbers)
         for name, (title, cells) in zip(unique_names(titles), kept, strict=True)
     ]
-
-
-def _row_of(cell: str, cells: Cells, row_numbers: Sequence[int]) -> int:
-    return next(row for row, text in zip(row_numbers, cells, strict=True) if tidy(text) == cell)

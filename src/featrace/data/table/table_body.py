@@ -1,0 +1,81 @@
+"""From raw columns, of a file or a data frame, to classified columns without summary rows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from featrace.data.table.cells import Cells, shown, tidy
+from featrace.data.table.column_kinds import classify
+from featrace.data.table.columns import Column, RawColumn, Table
+from featrace.data.table.decimal_marks import ambiguity, assumption, choose_marks
+from featrace.data.table.levels import number_label
+from featrace.data.table.limits import Limits
+from featrace.data.table.summary_rows import summary_rows
+from featrace.jobs import Job, portion
+from featrace.messages import Counted, Message, listing
+
+
+def make_table(
+    raws: Sequence[RawColumn], limits: Limits, decimal: str | None, usual: str | None
+) -> Job[Table]:
+    """`decimal` is the mark that the user chose, and `usual` the one that the format suggests."""
+    columns, notes = yield from portion(_classified(raws, decimal, usual), 0, 0.9)
+    numbers = [c.partial_values if c.values is None else c.values for c in columns if _measures(c)]
+    measured = [values for values in numbers if values is not None]
+    summaries = yield from portion(summary_rows(measured), 0.9, 0.92)
+    row_numbers = np.array(raws[0].row_numbers, np.intp)
+    if summaries:
+        note = _skipped(raws, summaries)
+        kept = np.ones(len(row_numbers), bool)
+        kept[summaries] = False
+        row_numbers = row_numbers[kept]
+        flags, rows, fewer = kept.tolist(), row_numbers.tolist(), []
+        for raw in raws:
+            content = raw.content.at(flags) if isinstance(raw.content, Cells) else raw.content[kept]
+            fewer.append(raw._replace(content=content, row_numbers=rows))
+            yield 0.92
+        columns, notes = yield from portion(_classified(fewer, decimal, usual), 0.92, 1)
+        notes.append(note)
+    return Table(tuple(columns), row_numbers, limits, notes=tuple(notes))
+
+
+def _measures(column: Column) -> bool:
+    return column.kind in ("number", "faulty") and column.raw.declared != "number"
+
+
+def _skipped(raws: Sequence[RawColumn], positions: list[int]) -> Message:
+    first, contents = positions[0], [raw.content for raw in raws[:8]]
+    cells = [c[first] if isinstance(c, Cells) else number_label(float(c[first])) for c in contents]
+    return Counted(
+        'Row {rows} ("{text}") sums up other rows, and is skipped.',
+        'Rows {rows} (the first is "{text}") sum up other rows, and are skipped.',
+        len(positions),
+        rows=listing([raws[0].row_numbers[position] for position in positions], most=8),
+        text=shown(tidy(" ".join(cells)), 40),
+    )
+
+
+def _classified(
+    raws: Sequence[RawColumn], decimal: str | None, usual: str | None
+) -> Job[tuple[list[Column], list[Message]]]:
+    """Each column under its decimal mark, and a note if one was assumed."""
+    texts = [raw.content if isinstance(raw.content, Cells) else Cells() for raw in raws]
+    marks = yield from portion(choose_marks(texts, decimal, usual), 0, 0.05)
+    columns: list[Column] = []
+    notes: list[Message] = []
+    share = 0.95 / len(raws)
+    for place, (raw, cells, mark) in enumerate(zip(raws, texts, marks, strict=True)):
+        job = classify(raw._replace(decimal=mark.decimal))
+        column = yield from portion(job, 0.05 + place * share, 0.05 + (place + 1) * share)
+        columns.append(column)
+        if column.values is not None or column.kind == "faulty":
+            if mark.doubtful:
+                row = _row_of(mark.doubtful, cells, raw.row_numbers)
+                raise ambiguity(row, raw.name, mark.doubtful)
+            if mark.assumed:
+                notes.append(assumption(raw.name, mark.assumed))
+    return columns, notes[:1]
+
+
+def _row_of(cell: str, cells: Cells, row_numbers: Sequence[int]) -> int:
+    return next(row for row, text in zip(row_numbers, cells, strict=True) if tidy(text) == cell)
