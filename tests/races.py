@@ -2,11 +2,10 @@
 
 from html.parser import HTMLParser
 
-from featrace.analysis.fold_plans import InOrder
+from featrace.analysis.fold_plans import FoldOptions, plan_folds
 from featrace.analysis.named_race import Problem, Terms, run_race
 from featrace.analysis.simulation import race_sample
 from featrace.data.dataset import Dataset
-from featrace.engine.folds import blocks
 from featrace.jobs import finish
 from featrace.lab.controller import Controller
 from featrace.lab.state import State
@@ -23,7 +22,8 @@ def table_race(X, y, widths=None, folds=5, **terms):
     widths = widths or [1] * X.shape[1]
     names = tuple(f"x{j}" for j in range(len(widths)))
     levels = {n: tuple(map(str, range(w + 1))) for n, w in zip(names, widths, strict=True) if w > 1}
-    dataset, plan = Dataset(X, y, names, "y", levels), InOrder(blocks(len(y), folds))
+    dataset = Dataset(X, y, names, "y", levels)
+    plan = plan_folds(dataset, FoldOptions(folds, in_order=True))
     return finish(run_race(Problem(dataset, plan, Terms(**terms))))
 
 
@@ -48,7 +48,12 @@ def act(controller, *actions):
 
 
 def markup(controller):
-    return str(frame.draw(controller.scene).skeletons["app"].draw())
+    """The whole page, with the slots that stand empty inside other slots filled in too."""
+    drawn = frame.draw(controller.scene)
+    page = str(drawn.skeletons["app"].draw())
+    for name, slot in drawn.slots.items():
+        page = page.replace(f'<div id="{name}"></div>', f'<div id="{name}">{slot.content}</div>')
+    return page
 
 
 class Parsed(HTMLParser):

@@ -13,6 +13,7 @@ class RaceProgress(NamedTuple):
 
 
 class Answer(NamedTuple):
+    prompt: str
     text: str
     right: bool | None = None  # None: for a teacher to mark
     given: bool = True  # False while it is a draft

@@ -1,31 +1,69 @@
 """The Race tab: what its screen needs beside the race itself."""
 
-from typing import Any, NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from featrace.analysis.honest import Honest, honest_scores
+from featrace.analysis.named_race import NamedRace
+from featrace.engine.search import Look
+from featrace.jobs import Job
 from featrace.lab import data_sets
 from featrace.lab.job_runner import JobRunner
+from featrace.lab.own_model import look_at
 from featrace.lab.scene import Scene
 from featrace.messages import InputError
+
+if TYPE_CHECKING:
+    from featrace.lab.course import Crowd
+    from featrace.lessons.facts import Facts
+
+MOST_DOTS = 12  # free features; with more, the course shows the paths alone
 
 
 class RaceResults(NamedTuple):
     """Each is None while it is being worked out, or if the screen does not show it."""
 
-    honest: Honest | None = None
+    own: Look | InputError | None = None  # the student's model
+    honest: Honest | InputError | None = None
+    facts: Facts | None = None  # for a lesson's step
+    crowd: Crowd | InputError | None = None
     below: Any = None  # for the panel under a finished race
 
 
 def gather(scene: Scene, runner: JobRunner) -> RaceResults:
-    results = RaceResults()
-    if scene.race is None:
-        return results
-    if scene.finished and not scene.session.embed:
-        honest = runner.ask(honest_scores, scene.race)
-        results = RaceResults(Honest({}, None) if isinstance(honest, InputError) else honest)
-    if results.honest:
+    race, state = scene.race, scene.state
+    if race is None:
+        return RaceResults()
+    results = RaceResults() if scene.session.embed else _for_the_lab(scene, race, runner)
+    if isinstance(results.honest, Honest) and not state.lesson:
         from featrace.lab import race_results
 
         results = results._replace(below=race_results.gather(scene, runner))
     data_sets.expect_next_races(scene.session, runner)
     return results
+
+
+def has_dots(race: NamedRace) -> bool:
+    return len(race.dataset.names) - len(race.keep) <= MOST_DOTS
+
+
+def _for_the_lab(scene: Scene, race: NamedRace, runner: JobRunner) -> RaceResults:
+    state, results = scene.state, RaceResults()
+    if state.you:
+        results = RaceResults(own=runner.ask(look_at, race, state.mine, state.tried))
+    if scene.finished:
+        results = results._replace(honest=runner.ask(honest_scores, race))
+    if state.lesson:
+        from featrace.lab.lesson import ask_for_facts
+
+        results = results._replace(facts=ask_for_facts(scene, runner))
+    if has_dots(race):
+        results = results._replace(crowd=runner.ask(_crowd, race))
+    return results
+
+
+def _crowd(race: NamedRace) -> Job[Crowd]:
+    from featrace.lab.course import crowd_of  # best subset's code can wait until after the start
+
+    return (yield from crowd_of(race))

@@ -55,7 +55,7 @@ class State(NamedTuple):
     @property
     def setup(self) -> Setup:
         """Of a simulated data set."""
-        recipe = RECIPES.get(self.data, RECIPES["few"])
+        recipe = RECIPES[self.data]
         population = Population(self.data, self.features or recipe.width, self.noise)
         terms = Terms(self.rule, self.threshold)
         return Setup(population, self.rows or recipe.rows, self.folds, terms)

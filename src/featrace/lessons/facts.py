@@ -1,69 +1,73 @@
 """The numbers of one race that a lesson may quote, or check an answer against.
 
-A sentence reaches them as `{forward.work}`, `{backward.first[rooms]:+.4f}` or `{winner}`.
+A sentence reaches them as `{forward.work}` or `{backward.first[rooms]:+.4f}`.
 """
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from featrace.analysis.honest import Honest
 from featrace.analysis.named_race import NamedRace
+from featrace.analysis.resampling import Survey
 from featrace.engine.search import Look
+from featrace.messages import _
 
 
-class MethodFacts(NamedTuple):
-    first: Mapping[str, float]  # each chip's number at the start
-    now: Mapping[str, float]  # at the lesson's step of the race
-    last: Mapping[str, float]
-    move: str | None  # the feature that it flips at the lesson's step
-    features: frozenset[str]  # this and the rest are at the finish
-    kept: int
-    moves: int
-    work: int
-    score: float
-    fresh: float  # on new rows
-    mean_score: float  # this and the next are over many samples, where the step races them
-    mean_fresh: float
+class MethodFacts:
+    """`first`, `now` and `last` have each chip's number: at the start, this step and the finish."""
 
-    @property
-    def mean_optimism(self) -> float:
-        return self.mean_score - self.mean_fresh
+    def __init__(
+        self, race: NamedRace, method: str, step: int, honest: Honest, many: Survey | None
+    ) -> None:
+        looks, names = race.tracks[method], race.dataset.names
+        now, last = looks[min(step, len(looks) - 1)], looks[-1]
+
+        def chips(look: Look) -> Mapping[str, float]:
+            return dict(zip(names, look.judgement.numbers.tolist(), strict=True))
+
+        self.first, self.now, self.last = chips(looks[0]), chips(now), chips(last)
+        self.move = None if now.move is None else names[now.move]
+        self.best_gain = max((now.judgement.numbers[flip] for flip in now.legal), default=0.0)
+        if now.move is not None:
+            self.move_number = now.judgement.numbers[now.move]
+            self.margin = now.judgement.margins[now.move]
+        self.kept, self.moves, self.work = len(last.features), len(looks) - 1, last.models_scored
+        self.score, self.fresh = last.cv_r2, honest.scores[method]
+        if many:
+            tally = many.records[method]
+            self.missed = {n: 1 - tally.picks[f] / tally.raced for f, n in enumerate(names)}
+            self.mean_score, self.mean_fresh = (
+                tally.cv_r2 / tally.raced,
+                tally.fresh_r2 / tally.raced,
+            )
+            self.mean_work = tally.work / tally.raced
+            self.mean_optimism = self.mean_score - self.mean_fresh
 
 
 class Facts(NamedTuple):
     forward: MethodFacts
     backward: MethodFacts
     stepwise: MethodFacts
-    winner: str
-    truth: frozenset[str]
+    least_work: str
+    found_the_truth: set[str]
+    usual_optimism: float  # Forward's, over many samples of the data set's usual size
 
 
 def facts_of(
-    race: NamedRace,
-    step: int,
-    fresh: Mapping[str, float],
-    means: Mapping[str, tuple[float, float]],
+    race: NamedRace, step: int, honest: Honest, many: Survey | None, usual: Survey | None
 ) -> Facts:
-    names, unknown = race.dataset.names, float("nan")
+    finals = race.finals
+    return Facts(
+        MethodFacts(race, "forward", step, honest, many),
+        MethodFacts(race, "backward", step, honest, many),
+        MethodFacts(race, "stepwise", step, honest, many),
+        min(finals, key=lambda method: finals[method].models_scored),
+        {method for method, look in finals.items() if look.features == race.truth},
+        MethodFacts(race, "forward", step, honest, usual).mean_optimism if usual else 0.0,
+    )
 
-    def chips(look: Look) -> dict[str, float]:
-        return dict(zip(names, look.judgement.numbers.tolist(), strict=True))
 
-    def of(method: str) -> MethodFacts:
-        looks = race.tracks[method]
-        now, last = looks[min(step, len(looks) - 1)], looks[-1]
-        return MethodFacts(
-            chips(looks[0]),
-            chips(now),
-            chips(last),
-            None if now.move is None else names[now.move],
-            frozenset(race.named(last.features)),
-            len(last.features),
-            len(looks) - 1,
-            last.models_scored,
-            last.cv_r2,
-            fresh.get(method, unknown),
-            *means.get(method, (unknown, unknown)),
-        )
-
-    methods = of("forward"), of("backward"), of("stepwise")
-    return Facts(*methods, race.verdict.winner, frozenset(race.dataset.truth or ()))
+def told(sentence: str, facts: Facts) -> str:
+    """A lesson's sentence, translated, with this race's numbers in it."""
+    return re.sub(r"(?<![\w.])-(?=\d)", "−", _(sentence, **facts._asdict()))

@@ -28,12 +28,15 @@ class Call(NamedTuple):
 class Write(NamedTuple):
     """The student answers in their own words, for a teacher to mark."""
 
+    after_finish: bool = False
+
 
 class Step(NamedTuple):
     link: str  # sets up the race
     prompt: str
     question: Choose | Call | Write
     why: str
+    samples: int = 0  # how many to race for its facts; the student may then draw any sample
 
 
 class Lesson(NamedTuple):

@@ -55,6 +55,11 @@ def _operate(app: App, control: Any) -> None:
 
         app.spawn(EFFECTS[action](app, value))
         return
+    if action == "copy-answers":
+        from featrace.page.answers import copy_answers
+
+        app.spawn(copy_answers())
+        return
     before = app.controller.scene
     app.do(action, value if is_none(key) else f"{key}:{value}")
     follow_change(action, before, app.controller.scene)

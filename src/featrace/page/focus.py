@@ -3,6 +3,7 @@
 from pyscript import document
 from pyscript.ffi import is_none
 
+from featrace.lab import predict
 from featrace.lab.scene import Scene
 
 
@@ -17,7 +18,19 @@ def follow_change(action: str, before: Scene, after: Scene) -> None:
     was, now = before.state, after.state
     if action == "chip" and now.chip != was.chip:
         chip = was.chip
-        focus("details" if now.chip or not chip else f"{chip.method}-{chip.feature}")
+        opened = "details" if now.chip or not chip else f"{chip.method}-{chip.feature}"
+        focus(opened, preventScroll=True)
+    elif action == "first-rows":
+        focus("details" if after.session.shows_rows else "see-data", preventScroll=True)
+    elif action == "stops":  # its button has gone
+        waiting = predict.waiting(after)
+        focus(f"{waiting[0]}-0" if waiting else "next", preventScroll=True)
+    elif action == "lesson-step":
+        focus("guide-prompt" if now.lesson else "summary", preventScroll=bool(now.lesson))
+    elif action == "answer" and after.session.progress is not before.session.progress:
+        focus("guide-onward", preventScroll=True)
+    elif action == "leave-lesson":
+        focus("next", preventScroll=True)
     elif now.sheet != was.sheet and None in (now.sheet, was.sheet):
         focus("do-print-" if now.sheet else "open-share")
     elif action == "race-table":

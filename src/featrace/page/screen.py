@@ -1,5 +1,6 @@
 """Write a frame to the document, touching only the slots that have changed."""
 
+import asyncio
 import re
 from typing import Any
 
@@ -9,17 +10,19 @@ from pyscript.ffi import is_none
 
 from featrace.page.focus import focus
 from featrace.view.html.frame import Frame
-from featrace.view.html.slots import Slot
+from featrace.view.html.slots import Slot, Slots
 
 _PROPERTIES = ("value", "checked")  # their attributes hold only a control's first state
 _IDS = re.compile(' id="([^"]+)"')
 _UNKNOWN = Slot()
+PICTURE_SECONDS = 0.02  # pictures wait for a frame, so that a click's numbers are painted first
 
 
 class Screen:
     def __init__(self) -> None:
         self._shapes: dict[str, str] = {}
         self._written: dict[str, tuple[Any, Slot]] = {}
+        self._pictures: asyncio.TimerHandle | None = None
 
     def show(self, frame: Frame) -> None:
         for name, skeleton in frame.skeletons.items():
@@ -31,7 +34,14 @@ class Screen:
                     self._shapes.clear()
                     self._written.clear()
                 self._shapes[name] = skeleton.shape
-        for name, slot in frame.slots.items():
+        self._fill(frame.slots)
+        if self._pictures:
+            self._pictures.cancel()
+        later = asyncio.get_event_loop().call_later
+        self._pictures = later(PICTURE_SECONDS, lambda: self._fill(frame.pictures()))
+
+    def _fill(self, slots: Slots) -> None:
+        for name, slot in slots.items():
             element, before = self._written.get(name, (None, _UNKNOWN))
             if slot.attributes != before.attributes or not _same(slot.content, before.content):
                 element = element or document.getElementById(name)

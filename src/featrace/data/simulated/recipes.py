@@ -33,6 +33,8 @@ class Recipe(NamedTuple):
     effects: Mapping[str, float]  # on the target, for each unit of a true feature
     rows: int = 200
     width: int = 8  # features, unless the settings ask for more
+    # Of a yes-or-no target. Its column is then a hidden amount, and the event is that it is over 0.
+    classes: tuple[str, str] | None = None
 
 
 def filler(number: int) -> Column:
@@ -154,6 +156,25 @@ NOISE = Recipe(
     width=30,
 )
 
+YES_NO = Recipe(
+    N_("A yes-or-no question"),
+    N_("What predicts whether a seedling survives?"),
+    N_("seedlings"),
+    (
+        Column(N_("height"), N_("height, in cm"), 30, 7, 1, 8),
+        Column(N_("water"), N_("litres of water a week"), 5, 1.4, 0.1, 0.5),
+        Column(N_("leaves"), N_("leaves when planted"), 14, 4, 1, 2),
+        Column(N_("weeds"), N_("weeds within a metre"), 10, 3, 1, 0),
+        Column(N_("slope"), N_("slope of the ground, in degrees"), 12, 4, 1, 0),
+        Column(N_("roots"), N_("length of the roots, in cm"), 20, 5, 1, 5),
+        Column(N_("path"), N_("metres to the nearest path"), 40, 12, 1, 1),
+        Column(N_("stones"), N_("stones in the planting hole"), 7, 2, 1, 0),
+    ),
+    Column(N_("survives"), N_("whether it is alive a year later"), 0.2, 1, 0.1),
+    {"water": 0.75, "weeds": -0.25, "roots": 0.14},
+    classes=(N_("no"), N_("yes")),
+)
+
 RECIPES = {
     "few": FEW,
     "most": MOST,
@@ -161,4 +182,5 @@ RECIPES = {
     "pair": PAIR,
     "crowd": CROWD,
     "noise": NOISE,
+    "yes-no": YES_NO,
 }

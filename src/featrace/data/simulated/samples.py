@@ -1,6 +1,7 @@
 """Draw a sample from a recipe: the same rows on every machine, in every release."""
 
 from dataclasses import dataclass
+from math import erfc
 from typing import NamedTuple
 from zlib import crc32
 
@@ -48,14 +49,18 @@ def draw(population: Population, seed: int, rows: int) -> Sample:
         centres[column.name] = column.mean + sum(centres[name] for name in column.plus)
 
     # The target is built from the rounded features, so the truth is exactly what a student sees.
-    y = target.mean + noise * target.spread * normals[-1]
+    chance = _logistic(normals[-1]) if recipe.classes else normals[-1]
+    y = target.mean + noise * target.spread * chance
     for name, effect in recipe.effects.items():
         y += effect * (values[name] - centres[name])
     return Sample(
         population=population,
         seed=seed,
         X=np.column_stack(list(values.values())),
-        y=_rounded(y.clip(target.low, target.high), target),
+        y=(y > 0).astype(float)
+        if recipe.classes
+        else _rounded(y.clip(target.low, target.high), target),
+        classes=recipe.classes,
         names=tuple(values),
         target=target.name,
         truth=tuple(name for name in values if name in recipe.effects),
@@ -70,6 +75,13 @@ def _normals(streams: list[str], seed: int, rows: int) -> Floats:
     radius = np.sqrt(-2 * np.log(((bits >> 32) + 0.5) / 2**32))
     normals: Floats = radius * np.cos((bits & 0xFFFFFFFF) * (2 * np.pi / 2**32))
     return normals
+
+
+def _logistic(normal: Floats) -> Floats:
+    """Noise of the logistic shape, with a spread of 1, so that the log-odds are exactly linear."""
+    below = np.array([erfc(-z / 2**0.5) / 2 for z in normal.tolist()])
+    logistic: Floats = np.log(below / (1 - below)) * (3**0.5 / np.pi)
+    return logistic
 
 
 def _mixed(bits: Bits) -> Bits:

@@ -3,6 +3,7 @@
 import htpy as h
 from htpy import Node
 
+from featrace.analysis.named_race import rules_for
 from featrace.analysis.simulation import LIMITS
 from featrace.engine.rules import RULES
 from featrace.lab.scene import Scene
@@ -36,46 +37,50 @@ def draw(fill: Filler) -> Node:
         step = "any" if key == "noise" else "1"
         return field(key, _(title), hint, number(key, min=str(low), max=str(high), step=step))
 
-    def menu(key: str, action: str, titles: dict[str, str]) -> Node:
-        chosen = str(fill.slots[f"set-{key}"].attributes["value"])
-        return fill.open(h.select, f"set-{key}", **_sets(action, key))[options(titles, chosen)]
-
-    rules = {name: rule_name(rule) for name, rule in RULES.items()}
-    threshold = field(
-        "threshold", _("Threshold"), _("for CV R², or α"), number("threshold", step="any")
-    )
+    rules = fill(h.select, "set-rule", **_sets("setting", "rule"))
+    languages = fill(h.select, "set-lang", **_sets("show", "lang"))
+    threshold = field("threshold", _("Threshold"), _("for CV R², or α"), number("threshold"))
     translated = _("Spanish is model-translated")
     return h.div("#settings.menu", popover=True, role="group", aria_label=_("Settings"))[
+        h.button(".close", popovertarget="settings", popovertargetaction="hide")[_("Close")],
         (bounded(key, title) for key, title in _NUMBERS.items()),
-        field("rule", _("Rule"), _("judges each move"), menu("rule", "setting", rules)),
+        field("rule", _("Rule"), _("judges each move"), rules),
         threshold,
         fill(h.p, "settings-complaint", "complaint", role="alert"),
         button(_("Restore defaults"), "default-settings"),
-        field("lang", _("Language"), translated, menu("lang", "show", LANGUAGES)),
+        field("lang", _("Language"), translated, languages),
     ]
 
 
 def slots(scene: Scene) -> Slots:
-    state, setup, own = scene.state, scene.state.setup, scene.session.racing_own
+    state = scene.state
     default = RULES[state.rule].threshold
     threshold = default.default if default and state.threshold is None else state.threshold
-    numbers = {"rows": setup.rows, "features": setup.population.width, "noise": state.noise}
-    filled = {
-        f"set-{key}": Slot(None, {"value": "" if own else f"{number:.10g}", "disabled": own})
-        for key, number in numbers.items()
-    }
-    limits = {"min": "0", "max": "0.999" if default and not default.ends_allowed else "1"}
-    shown: dict[str, str | bool] = {
-        "value": "" if threshold is None else f"{threshold:.10g}",
-        "disabled": default is None,
-    }
+    numbers: dict[str, float | None] = dict.fromkeys(("rows", "features", "noise"))
+    if state.simulated:
+        setup = state.setup
+        numbers = {"rows": setup.rows, "features": setup.population.width, "noise": state.noise}
+    filled = {f"set-{key}": Slot(None, _showing(number)) for key, number in numbers.items()}
+    limits = {"min": "0", "max": "1", "step": "0.001"}  # the step is that of the arrow keys
+    if default and not default.ends_allowed:
+        limits = {"min": "0.01", "max": "0.99", "step": "0.01"}
     return filled | {
         "set-folds": Slot(None, {"value": str(state.folds)}),
-        "set-rule": Slot(None, {"value": state.rule}),
-        "set-threshold": Slot(None, shown | limits),
-        "set-lang": Slot(None, {"value": state.lang}),
+        "set-rule": Slot(options(_rules(scene), state.rule), {"value": state.rule}),
+        "set-threshold": Slot(None, _showing(threshold) | limits),
+        "set-lang": Slot(options(LANGUAGES, state.lang), {"value": state.lang}),
         "settings-complaint": Slot(scene.session.complaint),
     }
+
+
+def _rules(scene: Scene) -> dict[str, str]:
+    names = rules_for(scene.race.dataset) if scene.race else RULES
+    return {name: rule_name(RULES[name]) for name in names}
+
+
+def _showing(number: float | None) -> dict[str, str | bool]:
+    """A setting that has no meaning here is empty, and cannot be changed."""
+    return {"value": "" if number is None else f"{number:.10g}", "disabled": number is None}
 
 
 def _sets(action: str, key: str) -> dict[str, str]:

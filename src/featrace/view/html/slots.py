@@ -30,15 +30,15 @@ class Skeleton(NamedTuple):
 class Filler:
     """Draws the elements of a skeleton with their slots filled in."""
 
-    def __init__(self, slots: Slots, *, live: bool = True) -> None:
-        self.slots, self.live = slots, live  # a copy that is not live has no ids to clash
+    def __init__(self, slots: Slots) -> None:
+        self.slots = slots  # one that is missing stays empty until a later frame
 
     def open(self, element: E, slot: str, classes: str = "", **attributes: str | bool) -> E:
-        fixed = {"id": self.live and slot, "class": classes or False}
-        return cast(E, element(fixed, self.slots[slot].attributes, **attributes))
+        fixed = {"id": slot, "class": classes or False}
+        return cast(E, element(fixed, self.slots.get(slot, Slot()).attributes, **attributes))
 
     def __call__(self, element: Element, slot: str, classes: str = "", **more: str | bool) -> Node:
-        return self.open(element, slot, classes, **more)[self.slots[slot].content]
+        return self.open(element, slot, classes, **more)[self.slots.get(slot, Slot()).content]
 
 
 def html(*nodes: Node) -> Markup:

@@ -3,9 +3,9 @@
 from featrace.analysis.named_race import NamedRace
 from featrace.engine.rules import EQUAL
 from featrace.engine.search import METHODS, STEPWISE, Look
-from featrace.messages import _
+from featrace.messages import _, ngettext
 from featrace.view.text import numbers
-from featrace.view.text.names import method_name, move_name, quoted
+from featrace.view.text.names import labels, listed, method_name, move_name, quoted
 from featrace.view.text.numbers import chip_numbers, plain
 from featrace.view.text.rules import say, wording
 
@@ -22,22 +22,49 @@ def path(race: NamedRace, method: str, step: int) -> list[tuple[str, str]]:
             figure = numbers.chip_number(rule, look.judgement.numbers[look.move])[0]
         else:
             figure = numbers.value(rule, look.judgement.values[look.move])
-        stages.append((sign + race.dataset.names[look.move], figure))
+        stages.append((sign + labels(race)[look.move], figure))
     return stages
+
+
+def just_made(race: NamedRace, step: int) -> list[str]:
+    """The moves of one step, in words. Methods that made the same one share a sentence."""
+    made: dict[tuple[int, bool, str], list[str]] = {}
+    for method, looks in race.tracks.items():
+        if step < len(looks) and (move := (look := looks[step - 1]).move) is not None:
+            number = numbers.chip_number(race.rule, look.judgement.numbers[move])[0]
+            made.setdefault((move, move in look.features, number), []).append(method_name(method))
+    sentences = []
+    for (feature, removed, number), methods in made.items():
+        fields = {"methods": listed(methods), "name": quoted(labels(race)[feature]), "x": number}
+        sentences.append(
+            ngettext(
+                "{methods} drops {name} ({x}).",
+                "{methods} drop {name} ({x}).",
+                len(methods),
+                **fields,
+            )
+            if removed
+            else ngettext(
+                "{methods} takes {name} ({x}).",
+                "{methods} take {name} ({x}).",
+                len(methods),
+                **fields,
+            )
+        )
+    return sentences
 
 
 def stop_reason(race: NamedRace, method: str, look: Look) -> tuple[str, str]:
     """Why a method has stopped: in full, and for a narrow screen."""
-    adds = METHODS[method].may_add
-    if look.judgement.passes[look.legal].any():
-        reason = _("it would only go back to a model it has held")
-    elif adds and look.undetermined and look.features.issuperset(look.legal):
-        reason = _("too few rows to add more")
-    elif not look.legal:
-        reason = _("nothing left to add") if adds else _("nothing left to remove")
-    else:
+    if look.stop == "rule":
         forms = [say(form, race.judge) for form in wording(race.rule).stops[method]]
         return forms[0], forms[-1]
+    none_left = _("nothing left to add") if METHODS[method].may_add else _("nothing left to remove")
+    reason = {
+        "size": _("it has the size that was asked for"),
+        "repeat": _("it would only go back to a model it has held"),
+        "rows": _("too few rows to add more"),
+    }.get(look.stop or "", none_left)
     return reason, reason
 
 
@@ -46,7 +73,7 @@ def passed_over(race: NamedRace, method: str, look: Look) -> str:
     move, judgement = look.move, look.judgement
     if move is None:
         return ""
-    names = [quoted(name) for name in race.dataset.names]
+    names = [quoted(name) for name in labels(race)]
     widest = max(look.legal, key=lambda feature: judgement.margins[feature])
     if judgement.margins[widest] > judgement.margins[move] + EQUAL:
         if race.rule.removes_first and move in look.features and widest not in look.features:
@@ -92,8 +119,11 @@ def why(race: NamedRace, method: str, look: Look) -> str:
         if not look.legal:
             return reason
         closest = max(look.legal, key=lambda feature: look.judgement.margins[feature])
-        name = quoted(race.dataset.names[closest])
+        name = quoted(labels(race)[closest])
         return reason + " " + _("The closest is {name}, at {x}.", name=name, x=shown[closest])
+    if look.forced:
+        move = move_name(race, look.features, look.move)
+        return _("{method} will {move}, only to reach the size.", method=who, move=move)
     if surprise := passed_over(race, method, look):
         return surprise
     removing = look.move in look.features
@@ -104,14 +134,14 @@ def why(race: NamedRace, method: str, look: Look) -> str:
             move=move_name(race, look.features, look.move),
             margin=_margin(race, shown[look.move], "+" if removing else "−"),
         )
-    words, name = wording(race.rule), quoted(race.dataset.names[look.move])
+    words, name = wording(race.rule), quoted(labels(race)[look.move])
     sentence = words.removes if removing else words.adds
     return say(sentence, race.judge, method=who, name=name, x=shown[look.move])
 
 
 def why_not(race: NamedRace, method: str, look: Look, answer: int) -> str:
     """What is wrong with flipping another chip than the method does."""
-    name = quoted(race.dataset.names[answer])
+    name = quoted(labels(race)[answer])
     if answer not in look.legal:
         return _("{method} may not flip {name}.", method=method_name(method), name=name)
     shown = chip_numbers(race.judge, look)[answer]

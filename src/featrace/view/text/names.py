@@ -7,11 +7,17 @@ from featrace.data.simulated.samples import Sample
 from featrace.engine.rules import Rule
 from featrace.messages import N_, _, in_quotes, listing
 
-_METHODS = {"forward": N_("Forward"), "backward": N_("Backward"), "stepwise": N_("Stepwise")}
+_METHODS = {
+    "forward": N_("Forward"),
+    "backward": N_("Backward"),
+    "stepwise": N_("Stepwise"),
+    "you": N_("You"),
+}
+_INITIALS = {"forward": N_("F"), "backward": N_("B"), "stepwise": N_("S"), "you": N_("Y")}
 _HOW = {
-    "forward": N_("Starts empty, and adds the best feature each move."),
-    "backward": N_("Starts full, and removes the weakest feature each move."),
-    "stepwise": N_("Starts empty; each move may add or remove a feature."),
+    "forward": N_("Starts empty, and adds features one by one."),
+    "backward": N_("Starts full, and removes features one by one."),
+    "stepwise": N_("Starts empty, and may add or remove."),
 }
 _RULES = {
     "cv": N_("CV R²"),
@@ -28,6 +34,11 @@ def method_name(method: str) -> str:
     return _(_METHODS[method])
 
 
+def initial(method: str) -> str:
+    """The mark on its runner."""
+    return _(_INITIALS[method])
+
+
 def how_it_works(method: str) -> str:
     return _(_HOW[method])
 
@@ -39,6 +50,10 @@ def rule_name(rule: Rule) -> str:
 def listed(words: Sequence[str], most: int = 4) -> str:
     """Words joined as in a sentence. A long list ends in a count."""
     return str(listing(words, most))
+
+
+def as_sentence(phrase: str) -> str:
+    return f"{phrase[:1].upper()}{phrase[1:]}."
 
 
 def quoted(name: str) -> str:

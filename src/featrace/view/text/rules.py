@@ -18,7 +18,7 @@ class Wording(NamedTuple):
     stops: Mapping[str, tuple[str, ...]]  # by method: why, and then perhaps a shorter form
 
 
-_CHANGE = N_("Each number shows what flipping that chip would do to {rule}.")
+_CHANGE = N_("A chip's number is what adding or removing that feature would do to {rule}.")
 _LOWERED = Wording(
     demand=N_("a move must lower {rule}"),
     chips=_CHANGE,
@@ -29,8 +29,8 @@ _LOWERED = Wording(
 _RAISED = _LOWERED._replace(demand=N_("a move must raise {rule}"))
 _WITH_THRESHOLDS = {
     "cv": Wording(
-        demand=N_("a place in the model costs {t} of CV R²"),
-        chips=_CHANGE,
+        demand=N_("a feature must add {t} to the score (CV R²)"),
+        chips=N_("A chip's number is what adding or removing that feature would do to the score."),
         adds=N_("{method} adds {name}: {x} is the largest gain, and over {t}."),
         removes=N_("{method} removes {name}: {x} is the highest number, and not under −{t}."),
         stops={
@@ -40,7 +40,7 @@ _WITH_THRESHOLDS = {
         },
     ),
     "p": Wording(
-        demand=N_("a place in the model needs p under {t}"),
+        demand=N_("a feature needs a p-value under {t}"),
         chips=N_("Each number is the p-value of that feature, given the others in the model."),
         adds=N_("{method} adds {name}: {x} is the smallest, and under {t}."),
         removes=N_("{method} removes {name}: {x} is the largest, and over {t}."),

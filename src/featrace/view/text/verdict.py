@@ -2,55 +2,135 @@
 
 from featrace.analysis.honest import Honest
 from featrace.analysis.named_race import NamedRace
-from featrace.engine.race import TIE_BAND
-from featrace.engine.rules import EQUAL
+from featrace.engine.race import TIE_BAND, Race
+from featrace.engine.rules import CV, EQUAL
 from featrace.engine.search import Look
 from featrace.messages import _, ngettext
-from featrace.view.text.names import listed, method_name, quoted
+from featrace.view.text.names import label, labels, listed, method_name, quoted, rule_name
 from featrace.view.text.numbers import chip_number, fixed
 
 
 def headline(race: NamedRace) -> str:
+    if len(race.finals) == 3 and _agree(race):
+        return _("All three agree.")
     return _("{method} wins.", method=method_name(race.verdict.winner))
 
 
 def decision(race: NamedRace) -> str:
     """Which of score, size, work and order decided."""
     verdict, finals = race.verdict, race.finals
-    won, who = finals[verdict.winner], method_name(verdict.winner)
     if len(finals) == 1:
         return ""
+    if _agree(race):
+        return _agreement(race)
     if verdict.decided_by == "score":
-        second = max(look.cv_r2 for name, look in finals.items() if name != verdict.winner)
-        digits = 3 if won.cv_r2 - second > TIE_BAND + 0.001 else 5
-        return _(
-            "Its CV R² of {best} beats {second} by more than {band}.",
-            best=fixed(won.cv_r2, digits),
-            second=fixed(second, digits),
-            band=TIE_BAND,
+        return _better_score(race)
+    tied = _("All three") if len(verdict.tied) == 3 else _methods(verdict.tied)
+    if race.rule.names_winner:
+        tie = _("{methods} tie on {rule}.", methods=tied, rule=rule_name(race.rule))
+    elif race.rule.held_out:
+        tie = _("{methods} tie within {band}.", methods=tied, band=TIE_BAND)
+    else:
+        tie = _("{methods} tie within {band} of CV R².", methods=tied, band=TIE_BAND)
+    return f"{tie} {_tie_break(race)}"
+
+
+def against_the_methods(race: Race, student: str) -> list[str]:
+    """Whether the student's model wins, in a race that has it as a fourth track."""
+    verdict, finals = race.verdict, race.finals
+    methods = {name: looks for name, looks in race.tracks.items() if name != student}
+    rival = Race(race.judge, race.keep, methods).verdict.winner
+    own, theirs = finals[student], finals[rival]
+    scores = _figures(race, student, rival)
+    fields = {
+        "method": method_name(rival),
+        "rule": scores[0],
+        "own": scores[1],
+        "theirs": scores[2],
+    }
+    if not {student, rival} <= set(verdict.tied):
+        reason = _("Your {rule} is {own}, and {method}'s is {theirs}.", **fields)
+    elif len(own.features) != len(theirs.features):
+        reason = _(
+            "Your score ties with {method}'s, so the smaller model wins: "
+            "you keep {n}, and {method} keeps {other}.",
+            method=fields["method"],
+            n=len(own.features),
+            other=len(theirs.features),
         )
-    if len(verdict.tied) == 3:
-        tie = _("All three tie within {band}.", band=TIE_BAND)
     else:
-        tie = _("{methods} tie within {band}.", methods=_methods(verdict.tied), band=TIE_BAND)
+        reason = _(
+            "Score and size tie with {method}'s, so less work wins: "
+            "you scored {n} models, and {method} scored {other}.",
+            method=fields["method"],
+            n=own.models_scored,
+            other=theirs.models_scored,
+        )
+    if verdict.winner == student:
+        return [_("You beat the methods!"), reason]
+    return [_("{method} beats you.", method=method_name(verdict.winner)), reason]
+
+
+def _agree(race: Race) -> bool:
+    return len({look.features for look in race.finals.values()}) == 1
+
+
+def _agreement(race: NamedRace) -> str:
+    verdict, won = race.verdict, race.finals[race.verdict.winner]
+    names = [quoted(label(race, name)) for name in race.named(won.features)]
+    kept = _("They keep {names}.", names=listed(names, 5)) if names else _("They keep no feature.")
+    if verdict.decided_by == "order":
+        return f"{kept} {_tie_break(race)}"
+    others = [look.models_scored for name, look in race.finals.items() if name != verdict.winner]
+    return f"{kept} " + _(
+        "{method} wins, as it got there with the least work: {n} models scored, to {next}.",
+        method=method_name(verdict.winner),
+        n=won.models_scored,
+        next=min(others),
+    )
+
+
+def _figures(race: Race, *methods: str) -> list[str]:
+    """What decides the race, and each method's figure, with digits enough to show the decision."""
+    rule, band = (race.judge.rule, 0.0) if race.judge.rule.names_winner else (CV, TIE_BAND)
+    values = [race.deciding_score(method) for method in methods]
+    digits = 3 if rule.higher_is_better else 1
+    if abs(max(values) - min(values) - band) < 10**-digits:
+        digits += 2
+    return [rule_name(rule), *(fixed(value, digits) for value in values)]
+
+
+def _better_score(race: NamedRace) -> str:
+    sign = -1 if race.rule.names_winner and not race.rule.higher_is_better else 1
+    others = [name for name in race.finals if name != race.verdict.winner]
+    second = max(others, key=lambda name: sign * race.deciding_score(name))
+    rule, best, beaten = _figures(race, race.verdict.winner, second)
+    if race.rule.names_winner:
+        return _("Its {rule} of {best} beats {second}.", rule=rule, best=best, second=beaten)
+    return _(
+        "Its CV R² of {best} beats {second} by more than {band}.",
+        best=best,
+        second=beaten,
+        band=TIE_BAND,
+    )
+
+
+def _tie_break(race: Race) -> str:
+    verdict, finals = race.verdict, race.finals
+    won, who = finals[verdict.winner], method_name(verdict.winner)
     if verdict.decided_by == "features":
-        reason = _("{method} uses the fewest features, {n}.", method=who, n=len(won.features))
-    elif verdict.decided_by == "work":
-        others = [finals[name].models_scored for name in verdict.smallest if name != verdict.winner]
-        fields = {"method": who, "n": won.models_scored, "next": min(others)}
-        if verdict.smallest == verdict.tied:
-            reason = _("At equal size, {method} scored fewer models: {n} to {next}.", **fields)
-        else:
-            reason = _(
-                "{methods} use fewer features, and {method} scored fewer models: {n} to {next}.",
-                methods=_methods(verdict.smallest),
-                **fields,
-            )
-    else:
-        reason = _("Size and work tie too, so the first in the table wins.")
-    if not race.rule.held_out:
-        tie = _("Under any rule, CV R² names the winner.") + " " + tie
-    return f"{tie} {reason}"
+        return _("{method} uses the fewest features, {n}.", method=who, n=len(won.features))
+    if verdict.decided_by == "order":
+        return _("Size and work tie too, so the first in the table wins: {method}.", method=who)
+    others = [finals[name].models_scored for name in verdict.smallest if name != verdict.winner]
+    fields = {"method": who, "n": won.models_scored, "next": min(others)}
+    if verdict.smallest == verdict.tied:
+        return _("At equal size, {method} scored fewer models: {n} to {next}.", **fields)
+    return _(
+        "{methods} use fewer features, and {method} scored fewer models: {n} to {next}.",
+        methods=_methods(verdict.smallest),
+        **fields,
+    )
 
 
 def disagreement(race: NamedRace) -> str:
@@ -58,12 +138,9 @@ def disagreement(race: NamedRace) -> str:
     finals = race.finals
     first, *others = finals
     rivals = [name for name in others if finals[name].features != finals[first].features]
-    if not rivals:
-        reason = _("All end on the same features.") if others else ""
-    else:
-        reason = _difference(race, first, rivals[0])
+    reason = _difference(race, first, rivals[0]) if rivals else ""
     if race.truth == frozenset() and any(look.features for look in finals.values()):
-        return reason + " " + _("But no feature here is real, so every pick is chance.")
+        return f"{reason} {_('But no feature here is real, so every pick is chance.')}".strip()
     return reason
 
 
@@ -80,7 +157,7 @@ def _difference(race: NamedRace, method: str, rival: str) -> str:
             "{method} took {name} early and cannot give it back, though at {x} the rule would "
             "now remove it.",
             method=method_name(method),
-            name=quoted(race.dataset.names[feature]),
+            name=quoted(labels(race)[feature]),
             x=_shown(race, mine, feature),
         )
     if theirs.features - mine.features:
@@ -97,8 +174,8 @@ def _left_out(race: NamedRace, without: str, holder: str) -> str:
     fields = {
         "method": method_name(without),
         "other": method_name(holder),
-        "names": listed([quoted(name) for name in race.named([feature, *partners])]),
-        "name": quoted(race.dataset.names[feature]),
+        "names": listed([quoted(label(race, name)) for name in race.named([feature, *partners])]),
+        "name": quoted(labels(race)[feature]),
         "alone": _shown(race, lacking, feature),
         "held": _shown(race, holding, feature),
     }
@@ -148,7 +225,7 @@ def truth_check(race: NamedRace, features: frozenset[int], most: int = 6) -> str
 
 
 def _names(race: NamedRace, features: frozenset[int], most: int) -> str:
-    names = race.named(features)
+    names = [label(race, name) for name in race.named(features)]
     return ", ".join(names) if len(names) <= most else listed(names, most)
 
 

@@ -6,15 +6,14 @@ from htpy import Node
 
 from featrace.analysis import diagnostics
 from featrace.analysis.named_race import NamedRace
-from featrace.data.simulated.recipes import RECIPES
-from featrace.data.simulated.samples import Sample, columns
 from featrace.engine.arrays import Floats
+from featrace.lab import data_sets
 from featrace.lab.scene import Scene
 from featrace.messages import _
 from featrace.plain_text import shortened
 from featrace.view.html.chart import Axis, Plot
 from featrace.view.html.widgets import button, grid, hint, row
-from featrace.view.text.names import listed, method_name, quoted
+from featrace.view.text.names import as_sentence, label, listed, method_name, quoted
 from featrace.view.text.numbers import fixed, percent, signed
 
 RELATED, TWINS = 0.5, 0.9  # correlations at which a companion is shown, and is also held fixed
@@ -25,12 +24,17 @@ def draw(scene: Scene, race: NamedRace) -> Node:
     method, feature = scene.state.chip
     look, name = scene.look(method), race.dataset.names[feature]
     others = look.features - {feature} if look else frozenset()
-    title = _("{name} on the {method} track", name=quoted(name), method=method_name(method))
+    meaning = data_sets.describe(scene).meanings.get(name)
+    title = _(
+        "{name} on the {method} track", name=quoted(label(race, name)), method=method_name(method)
+    )
     close = button(_("Close"), "chip", f"{method}:{feature}", "quiet", key="close")
-    return h.section("#details.card.prose", tabindex=-1, aria_label=title)[
-        row(h.h2[title], close, classes="apart"),
-        _fold_table(race, feature, others) if look and feature not in look.undetermined else None,
+    scored = look and feature not in look.undetermined
+    return h.section("#details.card", tabindex=0, aria_label=title)[
+        row(h.h3[title], close, classes="apart"),
+        hint(as_sentence(meaning)) if meaning else None,
         h.div(".plots", data_colour=method)[_plots(race, feature, others)],
+        _fold_table(race, feature, others) if scored else None,
     ]
 
 
@@ -53,21 +57,20 @@ def _fold_table(race: NamedRace, feature: int, others: frozenset[int]) -> Node:
 
 def _plots(race: NamedRace, feature: int, others: frozenset[int]) -> Node:
     dataset, rows = race.dataset, diagnostics.shown_rows(race)
-    name, values = dataset.names[feature], dataset.cells(feature, rows)
+    name, values = dataset.names[feature], dataset.cells(feature, rows, gaps=True)
     if name in dataset.levels:
         return _by_level(race, name, values, dataset.y[rows])
-    titles = _with_unit(race, name), _with_unit(race, dataset.target)
-    plots = [_scatter(values, dataset.y[rows], titles, _("On its own."))]
-    if others:
-        plots.append(_beside(race, feature, others))
+    titles = label(race, name), label(race, dataset.target)
+    plots = [_beside(race, feature, others)] if others else []  # this one is the chip's number
+    plots.append(_scatter(values, dataset.y[rows], titles, _("On its own.")))
     other, correlation = diagnostics.companion(race, feature) or (feature, 0.0)
     if abs(correlation) > RELATED:
         partner = dataset.names[other]
-        caption = _("It moves with {other}.", other=quoted(partner))
-        partners = dataset.cells(other, rows)
-        plots.append(_scatter(values, partners, (titles[0], _with_unit(race, partner)), caption))
+        caption = _("It moves with {other}.", other=quoted(label(race, partner)))
+        partners = dataset.cells(other, rows, gaps=True)
+        plots.append(_scatter(values, partners, (titles[0], label(race, partner)), caption))
         if abs(correlation) > TWINS and other not in others:
-            lead = _("If {other} were in the model too.", other=quoted(partner))
+            lead = _("If {other} were in the model too.", other=quoted(label(race, partner)))
             plots.append(_beside(race, feature, others | {other}, lead))
     return plots
 
@@ -75,19 +78,22 @@ def _plots(race: NamedRace, feature: int, others: frozenset[int]) -> Node:
 def _beside(race: NamedRace, feature: int, others: frozenset[int], lead: str = "") -> Node:
     """An added-variable plot: a slope here is what the feature adds to those others."""
     dataset, left = race.dataset, diagnostics.leftovers(race, feature, others)
-    name = dataset.names[feature]
-    lead = lead or _("Beside {others}.", others=listed([*map(quoted, race.named(others))]))
+    name, target = label(race, dataset.names[feature]), label(race, dataset.target)
+    beside = [quoted(label(race, other)) for other in race.named(others)]
+    lead = lead or _("Beside {others}.", others=listed(beside))
     caption = _(
         "The others predict {share} of {name}. “What is left” is what they cannot "
         "predict, and only a slope there can help.",
         share=percent(min(left.explained, 1)),
         name=quoted(name),
     )
-    x_title, y_title = (_("what is left of {name}", name=n) for n in (name, dataset.target))
+    x_title, y_title = (_("what is left of {name}", name=n) for n in (name, target))
     return _scatter(left.feature, left.target, (x_title, y_title), lead, caption)
 
 
 def _scatter(xs: Floats, ys: Floats, titles: tuple[str, str], lead: str, more: str = "") -> Node:
+    known = ~np.isnan(xs + ys)
+    xs, ys = xs[known], ys[known]
     plot = Plot(Axis.around(titles[0], xs), Axis.around(titles[1], ys))
     across, up = plot.x.share(xs), plot.y.share(ys)  # shares, whose squares cannot overflow
     dx, dy = across - across.mean(), up - up.mean()
@@ -120,11 +126,3 @@ def _by_level(race: NamedRace, name: str, level: Floats, ys: Floats) -> Node:
     return h.figure[
         plot.figure(caption, plot.layer(plot.dots(nudged, ys, "cloud"))), h.figcaption[caption]
     ]
-
-
-def _with_unit(race: NamedRace, name: str) -> str:
-    if not isinstance(race.dataset, Sample):
-        return name
-    data, width, _noise = race.dataset.population
-    known = (*columns(RECIPES[data], width), RECIPES[data].target)
-    return f"{name} ({_(next(column.meaning for column in known if column.name == name))})"

@@ -1,34 +1,60 @@
-"""The panel under the table, and what a screen reader is told."""
+"""The panel that says what is happening or who has won, and what a screen reader is told."""
 
-from htpy import b, span
-from markupsafe import Markup
+import htpy as h
+from htpy import Node
 
 from featrace.analysis.named_race import NamedRace
 from featrace.analysis.notes import P_VALUE_WARNING
-from featrace.data.simulated.recipes import RECIPES
-from featrace.data.simulated.samples import Sample
-from featrace.lab import predict
+from featrace.engine.search import Look
+from featrace.lab import link, predict
+from featrace.lab.job_runner import Cancelled
+from featrace.lab.own_model import YOU, race_with
+from featrace.lab.progress import STOP
 from featrace.lab.scene import Scene
-from featrace.messages import _
-from featrace.view.html.slots import html
+from featrace.lab.state import LessonPlace, State
+from featrace.messages import InputError, _
+from featrace.view.html.slots import Attributes, Filler, Slot, Slots, either, html
+from featrace.view.html.widgets import button, working
 from featrace.view.text import moves, verdict
 from featrace.view.text.names import method_name, move_name
+from featrace.view.text.numbers import fixed
 from featrace.view.text.rules import chip_meaning
 
 
-def panel(scene: Scene) -> Markup:
-    lead, *sentences = _sentences(scene)
-    gold = scene.finished and scene.race and scene.race.truth
-    legend = span(".wide")[" ", _("Gold bars mark the true features.")] if gold else None
-    return html(b[lead], " ", " ".join(filter(None, sentences)), legend)
+def skeleton(fill: Filler) -> Node:
+    return fill.open(h.div, "result", "card result")[
+        fill(h.p, "result-text"), fill(h.div, "result-aside", "aside")
+    ]
+
+
+def slots(scene: Scene, race: NamedRace, own: Look | None) -> Slots:
+    lead, *sentences = _sentences(scene, race, own)
+    state, finished = scene.state, scene.finished
+    gold: Node = None
+    if finished and race.truth:
+        gold = [
+            " ",
+            h.span(".gold-key")[either(_("Gold marks the true features."), _("Gold: true."))],
+        ]
+    marks: Attributes = {
+        "data-winner": finished and race.verdict.winner,
+        "data-guide": state.predict and not (state.lesson or finished),
+    }
+    return {
+        "result": Slot(None, marks),
+        "result-text": Slot(html(h.b[lead], " ", " ".join(filter(None, sentences)), gold)),
+        "result-aside": Slot("" if scene.session.embed else html(_aside(scene, race))),
+    }
 
 
 def announcement(scene: Scene) -> str:
     """The moves just made, and the panel if it has news."""
     race, step = scene.race, scene.state.step
-    if race is None or scene.session.last_call:
-        return " ".join(_sentences(scene))
-    said = [_("Move {n}.", n=step) if step else _("At the start.")]
+    if race is None:
+        return str(scene.failure or _("Fitting the models…"))
+    if scene.session.last_call:
+        return " ".join(on_the_calls(scene, race))
+    said = [_("Step {n}.", n=step) if step else _("At the start.")]
     for method, looks in race.tracks.items():
         if 0 < step < len(looks):
             before = looks[step - 1]
@@ -37,56 +63,90 @@ def announcement(scene: Scene) -> str:
             said.append(f"{method_name(method)}: {made}, {figure}.")
         if step == len(looks) - 1 and method not in predict.waiting(scene):
             said.append(_("{method} has stopped.", method=method_name(method)))
-    return " ".join(said + (_sentences(scene) if scene.finished else []))
+    return " ".join(said + (_sentences(scene, race, None) if scene.finished else []))
 
 
-def _sentences(scene: Scene) -> list[str]:
-    race = scene.race
-    if scene.failure:
-        return [_("No race."), str(scene.failure)]
-    if race is None:
-        return [_("Fitting the models…")]
-    warning = str(P_VALUE_WARNING) if not race.rule.ranks_models else ""
+def on_the_calls(scene: Scene, race: NamedRace, *, onward: bool = True) -> list[str]:
+    """What Predict asks for now, or why the latest call was right or wrong."""
+    method, waiting = scene.session.last_call, predict.waiting(scene)
+    then = _("Now press Next Step.") * (onward and not (waiting or scene.session.running))
+    look = scene.look(method) if method else None
+    called = predict.call_of(scene, method) if method else None
+    if method and look and called is not None:
+        reason = moves.why(race, method, look)
+        if predict.is_right(scene, method, scene.state.step, called):
+            return [_("Right."), reason, then]
+        flaw = "" if called == STOP else moves.why_not(race, method, look, called)
+        return [_("Not quite."), flaw, reason, then]
+    if waiting:
+        ask = _("On each track, click the chip that flips next, or “It stops”.")
+        return [_("Your call."), ask, chip_meaning(race.judge), _brackets()]
+    return [_("You have seen these moves."), then]
+
+
+def _sentences(scene: Scene, race: NamedRace, own: Look | None) -> list[str]:
+    warning = "" if race.rule.ranks_models else str(P_VALUE_WARNING)
+    if scene.finished and own:
+        return [*verdict.against_the_methods(race_with(race, own), YOU), warning]
     if scene.finished:
-        story = verdict.decision(race), verdict.disagreement(race)
-        return [verdict.headline(race), *story, warning]
-    if scene.state.predict:
-        return _predicting(scene, race)
+        return [verdict.headline(race), verdict.decision(race), verdict.disagreement(race), warning]
+    if scene.state.predict and not scene.state.lesson:
+        return on_the_calls(scene, race)
     return [*_watching(scene, race), warning]
 
 
 def _watching(scene: Scene, race: NamedRace) -> list[str]:
     step = scene.state.step
-    lead = _("Move {n}.", n=step) if step else _("Ready.")
-    looks = [(method, scene.look(method)) for method in race.tracks]
+    lead = _("Step {n}.", n=step) if step else _("Each chip is a feature.")
+    looks = [(method, scene.look(method)) for method in race.tracks if not scene.state.predict]
     surprises = [moves.passed_over(race, method, look) for method, look in looks if look]
     if any(surprises):
         return [lead, *surprises]
-    reading = [chip_meaning(race.judge), _("The outlined chip is the next move."), _brackets()]
     if step:
-        return [lead, *reading]
-    sample = race.dataset
-    story = _(RECIPES[sample.population.data].question) if isinstance(sample, Sample) else ""
-    empty = _("An empty model only predicts its training mean, so it scores a little under zero.")
-    return [lead, story, *reading, empty if race.rule.held_out and not race.keep else ""]
+        return [lead, *moves.just_made(race, step), _tip(scene, race)]
+    inside = _("A coloured one is in that method's model, and the outlined one moves next.")
+    if scene.state.lesson:
+        return [lead, chip_meaning(race.judge)]
+    empty = _("An empty model can only guess the mean of other rows, so it scores just under 0.")
+    return [lead, inside, chip_meaning(race.judge), empty * (race.rule.held_out and not race.keep)]
 
 
-def _predicting(scene: Scene, race: NamedRace) -> list[str]:
-    latest = scene.session.last_call
-    waiting = any((method in predict.waiting(scene)) for method in race.tracks)
-    onward = "" if waiting else _("Now press Next Step.")
-    look = scene.look(latest) if latest else None
-    if latest is None or look is None:
-        ask = _("On each track, pick the chip that flips next, or “It stops”.")
-        return [_("Your call."), onward or ask, chip_meaning(race.judge), _brackets()]
-    answer = predict.call_of(scene, latest)
-    answer = None if answer == -1 else answer
-    reason = moves.why(race, latest, look)
-    if answer == look.move:
-        return [_("Right."), reason, onward]
-    flaw = "" if answer is None else moves.why_not(race, latest, look, answer)
-    return [_("Not quite."), flaw, reason, onward]
+def _tip(scene: Scene, race: NamedRace) -> str:
+    """One at each step, so that no screen explains everything at once."""
+    tips = [_brackets()]
+    if not scene.session.embed:
+        plots = _("The small plots gather on their line as the guesses improve.")
+        if race.dataset.classes:
+            plots = _("In the small plots, yes and no draw apart as the guesses improve.")
+        tips += [plots, _("Click a chip to see where its number comes from.")]
+    step = scene.state.step
+    return tips[step - 1] if step <= len(tips) and not scene.state.lesson else ""
 
 
 def _brackets() -> str:
     return _("Brackets mark a flip that the method may not make.")
+
+
+def _aside(scene: Scene, race: NamedRace) -> Node:
+    state = scene.state
+    if scene.finished:
+        return _honest_score(scene, race)
+    if state.step or state.lesson or state.predict or scene.session.progress.answers:
+        return None
+    tour = link.write(State(lang=state.lang, lesson=LessonPlace("tour", 0)))
+    return h.a(".button", href=f"#{tour}")[_("New here? Take the one-minute tour")]
+
+
+def _honest_score(scene: Scene, race: NamedRace) -> Node:
+    honest = scene.results.honest
+    if honest is None:
+        return working(_("Scoring"), button(_("Cancel"), "cancel")) if race.truth is None else None
+    if isinstance(honest, Cancelled):
+        return button(_("Work out the honest score"), "resume")
+    if isinstance(honest, InputError) or honest.winner is None:
+        return None
+    more = None if scene.state.lesson else h.button(".quiet", data_points_to="below")[_("More ↓")]
+    return h.p(".honest")[
+        h.b[fixed(honest.winner)],
+        h.span[_("Honest score: R² on rows that the race never saw."), " ", more],
+    ]

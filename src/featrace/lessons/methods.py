@@ -1,0 +1,224 @@
+"""Lesson 1: carry out the three methods by hand, and compare them."""
+
+from featrace.lessons.steps import Call, Choose, Lesson, Option, Step, Write
+from featrace.messages import N_
+
+_LEAST_WORK = (
+    Option(N_("Forward"), lambda race: race.least_work == "forward"),
+    Option(N_("Backward"), lambda race: race.least_work == "backward"),
+    Option(N_("Stepwise"), lambda race: race.least_work == "stepwise"),
+)
+
+_THE_RULES = (
+    Step(
+        "seed=2&step=3",
+        N_(
+            "A chip's number is what adding or removing that feature would do to the score. "
+            "Forward adds the largest gain, if that is over 0.005. Why has it stopped here?"
+        ),
+        Choose(
+            (
+                Option(N_("It may keep only three features")),
+                Option(N_("No gain is over 0.005"), lambda race: race.forward.move is None),
+                Option(N_("Its score is perfect")),
+            )
+        ),
+        N_(
+            "Its best gain is only {forward.best_gain:+.4f}. The numbers in brackets do not count: "
+            "those would be removals, and Forward never removes."
+        ),
+    ),
+    Step(
+        "seed=2",
+        N_(
+            "Backward removes the feature that it would miss least, unless every removal costs "
+            "over 0.005. Its chip for “study” shows {backward.now[study]:+.4f}. What does that "
+            "mean?"
+        ),
+        Choose(
+            (
+                Option(
+                    N_("“study” makes the model worse"), lambda race: race.backward.now["study"] > 0
+                ),
+                Option(
+                    N_("Removing “study” would cost a lot"),
+                    lambda race: race.backward.now["study"] < -0.005,
+                ),
+            )
+        ),
+        N_(
+            "The score would fall by that much. So Backward looks for its highest number: "
+            "a plus sign means that the model is better off without the feature."
+        ),
+    ),
+)
+_CALL_THE_MOVES = (
+    Step(
+        "seed=3&predict=1",
+        N_(
+            "The outlines are hidden. Call each track's move by clicking its chip, or “It stops”. "
+            "Stepwise may add as Forward does, or remove as Backward does."
+        ),
+        Call(to_the_finish=True),
+        N_("You have carried out all three methods by hand."),
+    ),
+    Step(
+        "seed=3&step=99",
+        N_(
+            "To choose a move, a method scores a model for every flip that it may make. "
+            "The table counts them under “Models”. Who needed the fewest?"
+        ),
+        Choose(_LEAST_WORK, after_finish=True),
+        N_(
+            "Forward scored {forward.work} models, Backward {backward.work} and Stepwise "
+            "{stepwise.work}. Forward needed only {forward.moves} moves from its empty start."
+        ),
+    ),
+)
+_COMPARE_THE_WORK = (
+    Step(
+        "data=most",
+        N_("In these orchards, nearly every feature matters. Guess first: who will work least?"),
+        Choose(_LEAST_WORK),
+        N_("Now continue, and watch the bars under “Models” grow."),
+    ),
+    Step(
+        "data=most",
+        N_("Use the counts to say why Backward is the cheaper here, and Forward was before."),
+        Write(after_finish=True),
+        N_(
+            "Each move costs a look at the chips. Here Backward starts {backward.moves} move from "
+            "its answer and scores {backward.work} models, while Forward needs {forward.moves} "
+            "moves and {forward.work}. With few useful features, it is the other way round."
+        ),
+    ),
+)
+_FOOL_FORWARD = (
+    Step(
+        "data=stand-in",
+        N_(
+            "“rooms” counts bedrooms, bathrooms and a few more. It is Forward's best gain, at "
+            "{forward.first[rooms]:+.4f}. Yet Backward could drop it for "
+            "{backward.first[rooms]:+.4f}. Why?"
+        ),
+        Choose(
+            (
+                Option(N_("Backward scores models differently")),
+                Option(
+                    N_("“rooms” is unrelated to price"),
+                    lambda race: race.forward.first["rooms"] < 0.005,
+                ),
+                Option(
+                    N_("Backward's “beds” and “baths” say the same"),
+                    lambda race: race.backward.first["rooms"] > -0.005,
+                ),
+            )
+        ),
+        N_(
+            "What a feature is worth depends on the others in the model. “rooms” is only a "
+            "stand-in."
+        ),
+    ),
+    Step(
+        "data=stand-in",
+        N_("In two sentences, and with chip numbers: why do Forward and Backward end apart?"),
+        Write(after_finish=True),
+        N_(
+            "Forward took “rooms” first, at {forward.first[rooms]:+.4f}. Beside “beds” and "
+            "“baths” its removal shows {forward.last[rooms]:+.4f}, so Backward drops it, but "
+            "Forward may not."
+        ),
+    ),
+    Step(
+        "data=pair",
+        N_(
+            "Follow “sales” and “costs”, which rise and fall together. In two sentences, and with "
+            "chip numbers: why do Forward and Backward end apart?"
+        ),
+        Write(after_finish=True),
+        N_(
+            "Only the gap between them predicts profit, so “sales” alone shows "
+            "{forward.last[sales]:+.4f} and Forward never takes it. Backward starts with both, "
+            "and removing it there shows {backward.last[sales]:+.4f}."
+        ),
+    ),
+    Step(
+        "data=pair&step=99",
+        N_(
+            "Was that bad luck? Press New Data and run the race, a few times. "
+            "How often do you think Forward misses “sales”?"
+        ),
+        Choose(
+            (
+                Option(N_("Seldom"), lambda race: race.forward.missed["sales"] < 0.5),
+                Option(N_("Usually"), lambda race: 0.5 <= race.forward.missed["sales"] < 1),
+                Option(N_("Every time"), lambda race: race.forward.missed["sales"] == 1),
+            )
+        ),
+        N_("In samples 1 to 100, Forward misses it {forward.missed[sales]:.0%} of the time."),
+        samples=100,
+    ),
+)
+_ASSESSMENT = (
+    Step(
+        "data=stand-in&seed=4&step=3&predict=1",
+        N_(
+            "A test: this race is frozen. Call each next move. Stepwise takes the widest margin: "
+            "an addition's number minus 0.005, or a removal's number plus 0.005."
+        ),
+        Call(),
+        N_("Each move follows from the numbers on its track."),
+    ),
+    Step(
+        "data=stand-in&seed=4&step=3",
+        N_("Explain why Stepwise makes its outlined move here, and not another."),
+        Write(),
+        N_(
+            "Its chip shows {stepwise.move_number:+.4f}, a margin of {stepwise.margin:.4f}. "
+            "No other addition or removal passes 0.005 by as much."
+        ),
+    ),
+    Step(
+        "data=pair&step=99",
+        N_(
+            "Last, invent two tables that would fool Forward: one into taking too much, and one "
+            "into leaving out what Backward keeps. Name the target and the features."
+        ),
+        Write(),
+        N_(
+            "Too much: a runner's time from two lap times, and a rough guess of their total. "
+            "Too little: a trip's length from the clock at its start and the clock at its end."
+        ),
+    ),
+)
+
+LESSON = Lesson(
+    N_("Lesson 1: three ways to choose"),
+    N_("Make each method's moves yourself, see who works least, and fool Forward twice."),
+    minutes=20,
+    steps=(*_THE_RULES, *_CALL_THE_MOVES, *_COMPARE_THE_WORK, *_FOOL_FORWARD, *_ASSESSMENT),
+    plan=(
+        (N_("Level"), N_("Grades 11 and 12, or first-year college. Bloom's level: Analyze.")),
+        (
+            N_("Before you start"),
+            N_(
+                "Students should know multiple regression, R² and k-fold cross-validation, and "
+                "have heard of forward selection, backward elimination and stepwise selection."
+            ),
+        ),
+        (
+            N_("Objective"),
+            N_(
+                "Carry out each method by hand, one move at a time, and compare the features, the "
+                "score and the work of the three on the same data."
+            ),
+        ),
+        (
+            N_("Time"),
+            N_(
+                "15 to 20 minutes: 5 to call the moves (steps 1 to 4), 5 to compare the work "
+                "(5 and 6), and 8 to fool Forward (7 to 10). Steps 11 to 13 are the assessment."
+            ),
+        ),
+    ),
+)

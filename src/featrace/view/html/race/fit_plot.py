@@ -1,0 +1,61 @@
+"""A track's small plot of held-out predictions against what really happened."""
+
+from functools import lru_cache
+
+import htpy as h
+import numpy as np
+from htpy import Node
+
+from featrace.analysis.diagnostics import held_out_predictions
+from featrace.analysis.named_race import NamedRace
+from featrace.engine.search import Look
+from featrace.messages import Message, _
+from featrace.view.html.slots import Filler, Slot, Slots
+from featrace.view.text.names import label
+from featrace.view.text.numbers import percent, plain
+
+
+def skeleton(method: str, fill: Filler) -> Node:
+    return h.figure(".fit")[
+        fill.open(h.svg, f"{method}-fit", role="img", viewBox="0 0 100 100")[
+            fill.open(h.path, f"{method}-fit-guide", "ideal"),
+            fill.open(h.path, f"{method}-fit-dots", "points"),
+        ],
+        fill(h.figcaption, f"{method}-fit-caption", aria_hidden="true"),
+    ]
+
+
+def slots(race: NamedRace, method: str, look: Look | None) -> Slots:
+    classes = race.dataset.classes
+    dots, description = _plotted(race, look.features) if look else ("", Message("No model."))
+    return {
+        f"{method}-fit": Slot(None, {"aria-label": str(description)}),
+        f"{method}-fit-guide": Slot(None, {"d": "M50 0V100" if classes else "M0 100L100 0"}),
+        f"{method}-fit-dots": Slot(None, {"d": dots}),
+        f"{method}-fit-caption": Slot(_("yes and no") if classes else _("guess vs real")),
+    }
+
+
+@lru_cache(maxsize=4)  # a method that has stopped, or walks in another's steps, costs nothing
+def _plotted(race: NamedRace, features: frozenset[int]) -> tuple[str, Message]:
+    actual, predicted = held_out_predictions(race, features)
+    if classes := race.dataset.classes:
+        across = predicted
+        up = 0.1 + 0.5 * actual + 0.3 * (np.arange(len(actual)) * 0.618034 % 1)
+        rest, event = (predicted[actual == y].sum() / max(1, (actual == y).sum()) for y in (0, 1))
+        description = Message(
+            "On held-out rows, the predicted chance of “{event}” averages {high} where it "
+            "happened, and {low} where it did not.",
+            event=label(race, classes[1]),
+            high=percent(event),
+            low=percent(rest),
+        )
+    else:
+        low, reach = actual.min(), np.ptp(actual) or 1.0
+        across, up = (actual - low) / reach, (predicted - low) / reach
+        description = Message(
+            "Held-out predictions against real values. On average they miss by {miss}.",
+            miss=plain(float(np.abs(predicted - actual).mean()), 3),
+        )
+    xs, ys = np.rint(4 + 92 * np.array([across, 1 - up]).clip(0, 1)).astype(int).tolist()
+    return "".join(map("M{} {}h.01".format, xs, ys)), description
