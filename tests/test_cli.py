@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -76,16 +77,16 @@ def test_a_saved_sample_repeats_its_race_through_a_pipe():
 )
 def test_the_exported_script_reproduces_the_scores(run, source, tmp_path):
     methods = json.loads(run(f"race {source} --json --export out").out)["methods"]
-    printed = subprocess.check_output([sys.executable, "featrace_check.py"], cwd="out", text=True)
+    printed = subprocess.check_output([sys.executable, *Path("out").glob("*.py")], text=True)
     scores = {line.split()[0]: float(line.split()[1]) for line in printed.splitlines()}
     assert scores == pytest.approx({name: one["cv_r2"] for name, one in methods.items()}, abs=1e-9)
-    table = pd.read_csv("out/featrace-result.csv", index_col="name")
+    table = pd.read_csv(*Path("out").glob("*-result.csv"), index_col="name")
     assert table.loc["(intercept)", "forward"] == pytest.approx(methods["forward"]["intercept"])
 
 
 def test_an_export_overwrites_nothing(run):
     run("race --data few --export out")
-    assert "exists already" in run("race --data most --export out", 2).err
+    assert "exists already" in run("race --data few --rule bic --export out", 2).err
 
 
 def test_subsets_and_the_lasso_print_the_librarys_answers(run):
@@ -123,8 +124,8 @@ def test_a_terminal_gets_colour(run, monkeypatch):
         ("race . --target y", "directory"),
         ("race hitters.csv", "--target"),
         ("race hitters.csv --target salry", "Salary"),
-        ("race penguins.csv --target species", "does not hold numbers"),
-        ("race hitters.csv --target Salary --keep Hits --exclude Hits", "cannot be kept"),
+        ("race penguins.csv --target species", "cannot be the target"),
+        ("race hitters.csv --target Salary --keep Hits --exclude Hits", "both forced in and left out"),
         ("subsets --data noise", "1,073,741,824 models"),
         ("serve --port 99999", "cannot be used"),
     ],

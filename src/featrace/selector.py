@@ -1,7 +1,7 @@
 """Feature selection as a scikit-learn transformer. Needs the `sklearn` extra."""
 
-from collections.abc import Iterable
-from typing import Any, Self
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -14,17 +14,59 @@ except ModuleNotFoundError as error:
         "StepwiseSelector needs scikit-learn: install featrace with its `sklearn` extra."
     ) from error
 
-from featrace.api import select
+from featrace.analysis.notes import notes
+from featrace.api.inputs import check_indexes
+from featrace.api.options import Columns, documented
+from featrace.api.results import Selection
+from featrace.api.running import run_method
 from featrace.data.dataset import FEWEST_ROWS
 from featrace.engine.arrays import Flags
 
 
+@documented
 class StepwiseSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
-    """Keeps the numeric columns that forward, backward or stepwise selection ends on.
+    """Keeps the columns that forward, backward or stepwise selection ends on.
 
-    The parameters are those of `featrace.select`. After `fit`, `support_` is the mask of the
-    chosen columns, and `cv_r2_`, `models_scored_` and `moves_` describe the search.
+    It chooses as `featrace.select` does. A text column is kept or dropped whole, and `transform`
+    passes text and gaps on as they are, for later steps to encode and fill.
+
+    Parameters
+    ----------
+    {method}
+    {search}
+    {options}
+
+    Attributes
+    ----------
+    support_ : ndarray of bool, of shape (n_features_in_,)
+        Which columns were chosen.
+    cv_r2_ : float
+        The chosen model's cross-validated score. It is optimistic, since it guided the search.
+    models_scored_ : int
+        How many models the search tried.
+    moves_ : list of dict
+        Each move's "action", "feature" and "value".
+    notes_ : list of str
+        What was dropped, filled or set aside, and which folds were used.
+    n_features_in_ : int
+        How many columns `fit` saw.
+    feature_names_in_ : ndarray of str
+        Their names, if `X` had names that are all text.
+
+    Examples
+    --------
+    >>> import featrace
+    >>> from featrace.selector import StepwiseSelector
+    >>> sample = featrace.simulate("pair", seed=7)
+    >>> selector = StepwiseSelector("backward").fit(sample.X, sample.y)
+    >>> selector.get_feature_names_out(sample.names).tolist()
+    ['sales', 'costs', 'rating', 'rivals']
+    >>> selector.transform(sample.X).shape
+    (200, 4)
     """
+
+    # As with scikit-learn's group splitters, routed groups arrive without being asked for.
+    __metadata_request__fit: ClassVar = {"groups": True}
 
     def __init__(
         self,
@@ -32,25 +74,61 @@ class StepwiseSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         *,
         rule: str = "cv",
         threshold: float | None = None,
-        keep: Iterable[str | int] = (),
+        size: int | None = None,
+        keep: Columns = (),
+        family: str | None = None,
+        exclude: Columns = (),
+        include: Columns = (),
+        category: Columns = (),
+        as_is: Columns = (),
+        na: Mapping[Any, Any] | None = None,
+        missing: str | None = None,
+        exclude_rows: Iterable[int] | int = (),
+        groups: Any = None,
+        time: Any = None,
+        shuffle: bool | None = None,
+        folds: int | None = None,
+        fold_seed: int = 0,
         cv: Any = None,
     ) -> None:
-        self.method = method
-        self.rule = rule
-        self.threshold = threshold
-        self.keep = keep
-        self.cv = cv
+        # scikit-learn reads the parameters from this signature, and wants each stored as given.
+        given = locals()
+        for name in self._get_param_names():
+            setattr(self, name, given[name])
 
-    def fit(self, X: Any, y: Any) -> Self:
-        X, y = validate_data(
-            self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=FEWEST_ROWS
-        )
-        names = list(getattr(self, "feature_names_in_", [f"x{j}" for j in range(X.shape[1])]))
-        chosen = select(X, y, names=names, **self.get_params(deep=False))
-        self.support_: Flags = np.array([name in chosen.features for name in names])
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Run the search.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, columns), or data frame
+            The features.
+        y : array-like of shape (rows,)
+            The target: numbers, or any two values.
+        groups : array-like of shape (rows,), optional
+            Rows of one group share a fold. It takes the place of the selector's own `groups`.
+
+        Returns
+        -------
+        StepwiseSelector
+            This selector, fitted.
+        """
+        check_indexes(X, y=y)
+        if hasattr(X, "columns"):
+            validate_data(self, X, y, skip_check_array=True)
+        else:
+            X, y = validate_data(
+                self, X, y, dtype=None, ensure_all_finite=False, ensure_min_samples=FEWEST_ROWS
+            )
+        options = self.get_params(deep=False) | ({} if groups is None else {"groups": groups})
+        search = [options.pop(name) for name in ("method", "rule", "threshold", "size")]
+        race = run_method(X, y, options, *search)
+        chosen = Selection(race, search[0])
+        self.support_: Flags = np.array([n in chosen.features for n in race.dataset.given_names])
         self.cv_r2_ = chosen.cv_r2
         self.models_scored_ = chosen.models_scored
         self.moves_ = chosen.moves
+        self.notes_ = [str(note) for note in notes(race)]
         return self
 
     def _get_support_mask(self) -> Flags:
@@ -60,4 +138,5 @@ class StepwiseSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
+        tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags

@@ -16,8 +16,8 @@ from sklearn.model_selection import (
 )
 
 from featrace.analysis.fold_plans import FoldOptions, dealer_for, plan_folds
-from featrace.analysis.fold_plans.dealer import Related
 from featrace.analysis.fold_plans.given import GivenPlan
+from featrace.data.dataset import Related
 from featrace.engine.folds import from_splits
 from featrace.messages import InputError
 

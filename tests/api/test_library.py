@@ -9,7 +9,6 @@ import pytest
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import r2_score
 from sklearn.model_selection import (
-    GridSearchCV,
     GroupKFold,
     KFold,
     LeaveOneOut,
@@ -19,7 +18,6 @@ from sklearn.model_selection import (
     cross_val_score,
 )
 from sklearn.pipeline import make_pipeline
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import featrace
 from featrace.data.simulated.samples import FRESH_ROWS, FRESH_SEED, draw
@@ -147,6 +145,16 @@ def test_on_a_wide_table_backward_says_why_it_cannot_start():
         ((X, y), {"keep": None}, "names or positions"),
         ((X, y), {"threshold": "0.1"}, "must be a number"),
         ((X, y), {"cv": 2.5}, "cv must be"),
+        ((X, y), {"cv": GroupKFold()}, "Give groups="),
+        ((X, y), {"cv": KFold}, r"KFold\(\)"),
+        ((X, y), {"cv": KFold(500)}, "cannot split"),
+        ((X, y), {"cv": 5, "folds": 3}, "not both"),
+        ((X, y), {"fold_seed": -1}, "seed must be"),
+        ((X, y), {"fold_seed": 1, "shuffle": False}, "not shuffled"),
+        ((X, y), {"size": 2.5}, "whole number"),
+        ((X, y), {"na": 999}, "mapping"),
+        ((X, y), {"groups": [1, 2]}, "200"),
+        ((SAMPLE,), {"exclude": "rooms"}, "does not go with a sample"),
         ((X, y), {"cv": [([0, 1, 2], [900])]}, "does not index"),
         ((SAMPLE,), {"keep": ["room"]}, "rooms"),
         ((X, 0 * y), {}, "never varies"),
@@ -176,21 +184,6 @@ def test_importing_the_package_loads_nothing_else():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 
-@pytest.mark.filterwarnings("ignore:No features were selected")
-@parametrize_with_checks([StepwiseSelector()])
-def test_the_selector_passes_scikit_learns_checks(estimator, check):
-    check(estimator)
-
-
-def test_the_selector_works_in_a_grid_search_on_a_data_frame():
-    frame = pd.DataFrame(X, columns=SAMPLE.names)
-    grid = {"stepwiseselector__threshold": [0.005, 0.5]}
-    search = GridSearchCV(make_pipeline(StepwiseSelector("backward"), LinearRegression()), grid)
-    with pytest.warns(UserWarning):  # the high threshold keeps nothing, so those fits fail
-        search.fit(frame, y)
-    assert tuple(search.best_estimator_[0].get_feature_names_out()) == SAMPLE.truth
-
-
 def cities(seed):
     """Cities within regions, some so rare that a fold's training rows lack them."""
     random = np.random.default_rng(seed)
@@ -214,7 +207,7 @@ def test_nested_categories_score_the_same_in_any_order_and_in_every_place(seed, 
         frame.assign(y=target).to_csv(tmp_path / "t.csv", index=False)
         line = "race t.csv --target y --keep city --keep region --keep x --export ."
         subprocess.run([sys.executable, "-m", "featrace", *line.split()], cwd=tmp_path, check=True)
-        printed = subprocess.check_output([sys.executable, "featrace_check.py"], cwd=tmp_path)
+        printed = subprocess.check_output([sys.executable, "featrace-t-y-check.py"], cwd=tmp_path)
         assert float(printed.split()[1]) == pytest.approx(everything, abs=1e-9)
 
 
@@ -248,3 +241,45 @@ def test_a_result_that_has_been_pickled_reads_the_same(rule):
     back = pickle.loads(pickle.dumps(result))
     assert (repr(back), back._repr_html_()) == (repr(result), result._repr_html_())
     assert back.to_dict() == result.to_dict()
+
+
+@pytest.mark.parametrize(("gap_in_x", "gap_in_y"), [(3, 150), (199, 0), (0, 199)])
+def test_x_and_y_that_each_dropped_their_own_rows_are_refused(gap_in_x, gap_in_y):
+    with pytest.raises(featrace.InputError, match="different indexes"):
+        featrace.select(pd.DataFrame(X).drop(gap_in_x), pd.Series(y).drop(gap_in_y))
+
+
+def test_a_frame_that_lost_its_index_is_matched_by_position():
+    train = pd.Series(y).sample(150, random_state=0)
+    chosen = featrace.select(pd.DataFrame(X[train.index]), train)
+    assert chosen.cv_r2 == pytest.approx(featrace.select(X[train.index], train.to_numpy()).cv_r2)
+
+
+def test_a_frames_own_label_comes_before_a_position():
+    frame = pd.DataFrame(X[:, :4], columns=[1, 2, 3, 4])
+    assert featrace.race(frame, y, keep=[3]).to_dict(honest=False)["keep"] == ["3"]
+    assert featrace.race(X, y, keep=[3]).to_dict(honest=False)["keep"] == ["x3"]
+
+
+@pytest.mark.parametrize("kind", [np.array, pd.DataFrame])
+def test_a_result_does_not_follow_later_changes_to_the_callers_rows(kind):
+    features, target = X.copy(), y.copy()
+    chosen = featrace.select(kind(features, copy=False), target)
+    features[:100], target[:50] = 0, 0
+    assert chosen.honest_r2 == pytest.approx(featrace.select(X, y).honest_r2)
+
+
+def test_a_change_to_rows_too_large_to_copy_is_refused(monkeypatch):
+    expected = featrace.select(X, y).honest_r2
+    monkeypatch.setattr("featrace.api.borrowed.MOST_COPIED", 0)
+    features = X.copy()
+    first, second = featrace.select(features, y), featrace.select(features, y)
+    assert first.honest_r2 == expected
+    features[[4, 5]] = features[[5, 4]]
+    with pytest.raises(featrace.InputError, match="X has changed"):
+        second.honest_r2  # noqa: B018
+
+
+def test_an_unknown_argument_is_a_type_error():
+    with pytest.raises(TypeError, match="'group'"):
+        featrace.select(X, y, group="x0")

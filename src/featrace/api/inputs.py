@@ -1,25 +1,30 @@
 """From a caller's arguments to a data set, its folds and the terms of a race."""
 
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-from featrace.analysis.fold_plans import FoldOptions, dealer_for, plan_folds
-from featrace.analysis.fold_plans.given import GivenPlan
+from featrace.analysis.fold_plans import FoldOptions, plan_folds
 from featrace.analysis.named_race import Problem, Terms
 from featrace.analysis.simulation import LIMITS
+from featrace.api.borrowed import guarded
+from featrace.api.options import COLUMN_LISTS, DEFAULTS
+from featrace.api.splits import plan_from_cv
 from featrace.data.dataset import Dataset
 from featrace.data.simulated.recipes import RECIPES
 from featrace.data.simulated.samples import MAX_SEED, Population, Sample, draw
-from featrace.data.table.arrays import from_arrays
-from featrace.data.table.names import find_name
-from featrace.engine.arrays import Ints
-from featrace.engine.folds import Folds, from_splits
+from featrace.data.table import Choices, find_name
+from featrace.data.table.arrays import from_arrays, name_of
 from featrace.messages import InputError
 
-_CV_FORMS = "cv must be a number of folds, a splitter, or (train, test) pairs."
+TABLE_OPTIONS = (
+    *("exclude", "include", "category", "as_is", "na", "missing"),
+    *("exclude_rows", "groups", "time"),
+)
+MOST_RESAMPLES = 100_000
+_PLAIN = Choices()
 
 
 def checked_sample(
@@ -39,90 +44,153 @@ def checked_sample(
     return draw(Population(data, int(features), float(noise)), int(seed), int(rows))
 
 
+def checked_resamples(resamples: Any) -> int:
+    count = _whole("resamples", resamples)
+    if count is None or not 1 <= count <= MOST_RESAMPLES:
+        raise InputError(f"There can be 1 to {MOST_RESAMPLES:,} resamples, not {resamples}.")
+    return count
+
+
 def problem_from(
     X: Any,
     y: Any,
-    names: Sequence[str] | None,
-    rule: str,
-    threshold: Any,
-    keep: Any,
-    cv: Any,
+    options: Mapping[str, Any],
+    rule: str = "cv",
+    threshold: Any = None,
+    size: Any = None,
 ) -> Problem:
+    """`options` are those of `Options`. Only the ones that say something are looked at."""
+    if unknown := options.keys() - DEFAULTS.keys():
+        raise TypeError(f"There is no argument {min(unknown)!r} here.")
+    given = {name: value for name, value in options.items() if value is not DEFAULTS[name]}
     if isinstance(X, Dataset) != (y is None):
         raise InputError("Give either a sample, or both X and y.")
-    if isinstance(X, Dataset) and names is not None:
-        raise InputError("A sample has its own names. To rename them, give its X and y.")
-    if isinstance(y, str):
-        raise InputError("Give the target's values as y, not its name.")
-    if _is_reordered(getattr(X, "index", None), getattr(y, "index", None)):
-        raise InputError("X and y have the same index in a different order. Use y.loc[X.index].")
-    dataset = X if isinstance(X, Dataset) else from_arrays(X, y, names)
     if threshold is not None and not hasattr(threshold, "__float__"):
         raise InputError(f"The threshold must be a number, not {threshold!r}.")
-    several = isinstance(keep, Iterable) and not isinstance(keep, str)
-    terms = Terms(rule, threshold, kept_names(dataset, keep if several else [keep]))
-    if cv is None:
-        return Problem(
-            dataset, plan_folds(dataset, FoldOptions(in_order=isinstance(X, Sample))), terms
+    if isinstance(X, Dataset):
+        dataset, keep = guarded(X), _kept_of_sample(X, given)
+    else:
+        dataset = guarded(_dataset(X, y, given))
+        keep = dataset.keep
+    terms = Terms(rule, threshold, tuple(keep), _whole("size", size))
+    folds = fold_options(dataset, given.get("folds"), given.get("shuffle"), given.get("fold_seed"))
+    if "cv" not in given:
+        return Problem(dataset, plan_folds(dataset, folds), terms)
+    if y is None:
+        X, y = dataset.X, dataset.y
+    return Problem(*plan_from_cv(dataset, folds, X, y, given), terms)
+
+
+def fold_options(dataset: Dataset, count: Any, shuffle: Any, seed: Any) -> FoldOptions:
+    """A sample's rows come in no order, so they are shuffled only on request."""
+    seed = _whole("fold_seed", seed) or 0
+    if shuffle not in (None, True, False):
+        raise InputError(f"shuffle must be True or False, not {shuffle!r}.")
+    if shuffle is None:
+        shuffle = seed != 0 or not isinstance(dataset, Sample)
+    if seed and not shuffle:
+        raise InputError("A seed for the folds means nothing if the rows are not shuffled.")
+    return FoldOptions(_whole("folds", count), not shuffle, seed)
+
+
+def check_indexes(X: Any, **others: Any) -> None:
+    """Rows are matched by position. Refuse pandas indexes that suggest another matching."""
+    first = getattr(X, "index", None)
+    for name, values in others.items():
+        second = getattr(values, "index", None)
+        if not (hasattr(first, "equals") and hasattr(second, "equals")):
+            continue
+        _check_index(first, second, name)
+
+
+def _check_index(first: Any, second: Any, name: str) -> None:
+    if len(first) != len(second) or first.equals(second):
+        return
+    if set(first) == set(second):
+        raise InputError(
+            f"X and {name} have the same index in a different order. Use {name}.loc[X.index]."
         )
-    if isinstance(cv, Integral):
-        return Problem(dataset, plan_folds(dataset, FoldOptions(int(cv), True, 0, False)), terms)
-    given = (dataset.X, dataset.y) if y is None else (X, y)
-    if isinstance(cv, str) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
-        raise InputError(_CV_FORMS)
-    return Problem(
-        dataset,
-        GivenPlan(
-            dealer_for(dataset, FoldOptions()),
-            _folds(dataset, cv.split(*given) if hasattr(cv, "split") else cv),
-        ),
-        terms,
+    for renumbered, other in ((first, second), (second, first)):
+        # Beside 0, 1, 2, ..., only what is left of that numbering suggests other rows.
+        left_over = other.dtype.kind in "iu" and other.is_monotonic_increasing
+        if not left_over and list(renumbered) == list(range(len(other))):
+            return
+    raise InputError(
+        f"X and {name} have different indexes, as they do when each has dropped its own rows. Give "
+        f"both the same rows (gaps are allowed), or {name}.to_numpy() to match them by position."
     )
 
 
-def kept_names(dataset: Dataset, keep: Iterable[Any]) -> tuple[str, ...]:
-    kept = []
-    for feature in keep:
-        if isinstance(feature, bool) or not isinstance(feature, str | int | np.integer):
-            raise InputError(f"keep takes the names or positions of features, not {feature!r}.")
-        if isinstance(feature, str) and feature in dataset.set_aside:
-            reason = dataset.set_aside[feature]
-            raise InputError(f"{feature!r} cannot be kept, since it is set aside: {reason}")
-        if isinstance(feature, str):
-            kept.append(find_name(feature, dataset.names))
-        elif dataset.set_aside:  # positions would no longer be those of the caller's columns
-            raise InputError("Some columns are set aside, so name the features to keep.")
-        elif 0 <= feature < len(dataset.names):
-            kept.append(dataset.names[feature])
-        else:
-            raise InputError(f"There is no feature at position {feature}.")
-    return tuple(kept)
+def _kept_of_sample(sample: Dataset, given: Mapping[str, Any]) -> tuple[str, ...]:
+    if "names" in given:
+        raise InputError("A sample has its own names. To rename them, give its X and y.")
+    foreign = [name for name in TABLE_OPTIONS if name in given and _listed(given[name])]
+    if given.get("family", sample.family) != sample.family:
+        foreign.append("family")
+    if foreign:
+        raise InputError(f"{foreign[0]} does not go with a sample. Give its X, y and names.")
+    named = _named("keep", given.get("keep", ()), sample.X, sample.names)
+    return tuple(find_name(name, sample.names) for name in named)
 
 
-def _is_reordered(first: Any, second: Any) -> bool:
-    """Rows are matched by position, which for these two pandas indexes would be a mistake."""
-    if not (hasattr(first, "equals") and hasattr(second, "equals")) or first.equals(second):
-        return False
-    return set(first) == set(second)
+def _dataset(X: Any, y: Any, given: Mapping[str, Any]) -> Dataset:
+    if isinstance(y, str):
+        raise InputError("Give the target's values as y, not its name.")
+    names = given.get("names")
+    values = {key: given[key] for key in ("groups", "time") if _is_several(given.get(key))}
+    check_indexes(X, y=y, **values)
+    plain = given.keys() <= {"names", "cv", "folds", "fold_seed"}
+    choices = _PLAIN if plain else _choices(X, names, {k: given[k] for k in given.keys() - values})
+    return from_arrays(X, y, names, choices, **values)
 
 
-def _folds(dataset: Dataset, splits: Iterable[tuple[Any, Any]]) -> Folds:
-    """The caller's splits index the rows as given, some of which may have been dropped."""
-    rows = len(dataset.y)
-    places = np.full(rows + dataset.rows_dropped, -1)
-    places[slice(None) if dataset.kept_rows is None else dataset.kept_rows] = np.arange(rows)
+def _choices(X: Any, names: Any, given: Mapping[str, Any]) -> Choices:
+    lists = {key: frozenset(_named(key, given.get(key, ()), X, names)) for key in COLUMN_LISTS}
+    one = {key: _named(key, given[key], X, names)[0] for key in ("groups", "time") if key in given}
+    na = given.get("na", {})
+    if not isinstance(na, Mapping):
+        raise InputError(f"na takes a mapping such as {{'age': 999}}, not {na!r}.")
+    rows = [_whole("exclude_rows", row) for row in _listed(given.get("exclude_rows", ()))]
+    return Choices(
+        keep=lists["keep"],
+        exclude=lists["exclude"],
+        include=lists["include"],
+        categories=lists["category"],
+        as_is=lists["as_is"],
+        na=frozenset(
+            (_named("na", [column], X, names)[0], str(value))
+            for column, values in na.items()
+            for value in _listed(values)
+        ),
+        missing=given.get("missing"),
+        group=one.get("groups"),
+        time=one.get("time"),
+        shuffle=bool(given.get("shuffle")),
+        family=given.get("family"),
+        without_rows=frozenset(row for row in rows if row is not None),
+    )
 
-    def surviving(indices: Any) -> Ints:
-        try:
-            found: Ints = places[np.asarray(indices)]
-        except IndexError as error:
-            raise InputError(f"A split in cv does not index the {len(places)} rows.") from error
-        return found[found >= 0]
 
-    listed = list(splits)
-    if not all(isinstance(split, Sized) and len(split) == 2 for split in listed):
-        raise InputError(_CV_FORMS)
-    pairs = [(surviving(train), surviving(test)) for train, test in listed]
-    if not pairs or any(len(train) < 2 or len(test) == 0 for train, test in pairs):
-        raise InputError("Every split in cv needs at least 2 training rows and 1 test row.")
-    return from_splits(pairs, rows)
+def _named(option: str, columns: Any, X: Any, names: Any) -> list[str]:
+    found = []
+    for column in _listed(columns):
+        if column is None or isinstance(column, bool | np.bool_):
+            raise InputError(f"{option} takes the names or positions of columns, not {column!r}.")
+        found.append(name_of(column, X, names))
+    return found
+
+
+def _is_several(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if _is_several(value) else [value]
+
+
+def _whole(option: str, number: Any) -> int | None:
+    if number is None:
+        return None
+    if isinstance(number, bool) or not isinstance(number, Integral):
+        raise InputError(f"{option} takes a whole number, not {number!r}.")
+    return int(number)

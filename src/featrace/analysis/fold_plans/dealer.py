@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from featrace.data.dataset import FEWEST_ROWS, too_few_rows
+from featrace.data.dataset import FEWEST_ROWS, Related, too_few_rows
 from featrace.engine.arrays import Flags, Floats, Ints
 from featrace.engine.folds import Folds, blocks, stratified
 from featrace.messages import InputError, Message, in_quotes
@@ -20,12 +20,6 @@ if TYPE_CHECKING:
     from numpy.random import RandomState
 
 FOLDS = 5
-
-
-class Related(NamedTuple):
-    kind: str
-    column: str | None
-    codes: Ints
 
 
 class Dealer(NamedTuple):

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from featrace.analysis.fold_plans.dealer import Dealer, Related
+from featrace.analysis.fold_plans.dealer import Dealer
 from featrace.analysis.fold_plans.plan import DealtPlan, FoldPlan
-from featrace.data.dataset import too_few_rows
+from featrace.data.dataset import Related, too_few_rows
 from featrace.engine.arrays import Ints
 from featrace.engine.folds import Folds
 from featrace.messages import Message

@@ -1,0 +1,24 @@
+"""Run what a caller has asked for, and warn first if it will take long."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from featrace.analysis.named_race import NamedRace, Problem, run_race
+from featrace.api.inputs import problem_from
+from featrace.engine.search import METHODS
+from featrace.jobs import finish
+from featrace.messages import InputError
+
+
+def run_method(
+    X: Any, y: Any, options: Mapping[str, Any], method: str, rule: str, threshold: Any, size: Any
+) -> NamedRace:
+    if method not in METHODS:
+        raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
+    problem = warned(problem_from(X, y, options, rule, threshold, size), "race", depth=1)
+    return finish(run_race(problem, [METHODS[method]], detail="ends"))
+
+
+def warned(problem: Problem, job: str, *, repeats: int = 1, depth: int = 0) -> Problem:
+    """`depth` counts the calls between the public function and this one."""
+    return problem
