@@ -36,8 +36,8 @@ def simulate(
 
     Parameters
     ----------
-    data : str
-        The data set's id, such as "few", "most", "stand-in", "pair", "crowd" or "noise".
+    data : {"few", "most", "stand-in", "pair", "crowd", "noise", "yes-no"}
+        The data set's id. "yes-no" has a target with two values.
     seed : int, default 1
         The same seed gives the same rows on every machine, and in the page.
     rows : int, optional

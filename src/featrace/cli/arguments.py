@@ -4,7 +4,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, _ActionsContainer
 
 from featrace.version import __version__
 
-_DATA_SETS = "few, most, stand-in, pair, crowd or noise"
+_DATA_SETS = "few, most, stand-in, pair, crowd, noise or yes-no"
 _RANKING_RULES = "cv (the default), aic, aicc, bic, cp, adjr2"
 
 

@@ -29,8 +29,7 @@ def problem(options: Namespace) -> Problem:
     check_threshold(options.rule, options.threshold)  # before a long file is read
     if options.data is None:
         refuse(options, _SAMPLE_OPTIONS, "a file")
-        table = read_table(options, read_file(options.file))
-        dataset = console.run("Preparing", tables.prepare_dataset(table, choices(options, table)))
+        dataset = _dataset(options, read_table(options, read_file(options.file)))
         keep = dataset.keep
     else:
         refuse(options, TABLE_OPTIONS, "--data")
@@ -41,6 +40,14 @@ def problem(options: Namespace) -> Problem:
     folds = fold_options(dataset, options.folds, options.shuffle, options.fold_seed)
     terms = Terms(options.rule, options.threshold, tuple(keep), options.size)
     return Problem(dataset, plan_folds(dataset, folds), terms)
+
+
+def _dataset(options: Namespace, table: tables.Table) -> Dataset:
+    try:
+        return console.run("Preparing", tables.prepare_dataset(table, choices(options, table)))
+    except InputError:
+        console.say(table.notes)  # a skipped row or an assumed encoding may be the cause
+        raise
 
 
 def refuse(options: Namespace, names: Iterable[str], what: str) -> None:
@@ -84,7 +91,6 @@ def read_table(
 def choices(options: Namespace, table: tables.Table) -> tables.Choices:
     """A column may be named in any letter case."""
     if options.target is None:
-        console.say(table.notes)
         raise InputError(f"Name the column to predict with --target: {', '.join(table.names)}.")
 
     def name(typed: str) -> str:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from featrace.analysis.fold_plans.dealer import FOLDS, Dealer
 from featrace.analysis.fold_plans.plan import DealtPlan, FoldPlan
 from featrace.data.dataset import Dataset
-from featrace.engine.folds import Folds
 from featrace.messages import InputError, Message
 
 __all__ = ["FOLDS", "FoldOptions", "FoldPlan", "dealer_for", "plan_folds"]
@@ -34,10 +33,3 @@ def dealer_for(dataset: Dataset, options: FoldOptions) -> Dealer:
     in_time = related is not None and related.kind == "time"
     classes = None if in_time else dataset.classes
     return Dealer(dataset.y, classes, related, not (options.in_order or in_time), options.seed)
-
-
-def InOrder(folds: Folds) -> FoldPlan:
-    rows = sum(map(len, folds.tests))
-    return DealtPlan(
-        Dealer(folds.tests[0].repeat(rows)[:rows].astype(float), None, None, False, 0), folds
-    )

@@ -6,6 +6,7 @@ of one time. The units are dealt as scikit-learn's `KFold` or `StratifiedKFold` 
 
 from __future__ import annotations
 
+from itertools import accumulate, pairwise
 from math import isqrt
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -52,7 +53,8 @@ class Dealer(NamedTuple):
             fold_of = stratified(strata, count, shuffle=self.shuffle, seed=self.seed)
         fold_of = fold_of[unit_of]
         in_turn = rows[fold_of.argsort(kind="stable")]
-        return Folds(np.split(in_turn, np.bincount(fold_of).cumsum()[:-1]), None, pool_small)
+        edges = pairwise(accumulate(np.bincount(fold_of).tolist(), initial=0))
+        return Folds([in_turn[start:stop] for start, stop in edges], None, pool_small)
 
     def strata(self, rows: Ints, count: int) -> Flags | None:
         """Whether each unit has a row of the rarer class, if the folds are to share those out."""
@@ -71,7 +73,7 @@ class Dealer(NamedTuple):
 
     def draw(self, random: RandomState) -> Ints:
         """How often each row is in a bootstrap resample. Times are drawn in stretches."""
-        unit_of = self._units(np.arange(len(self.y)))
+        unit_of = np.arange(len(self.y)) if self.related is None else self.related.codes
         units = int(unit_of.max()) + 1
         length = isqrt(units) if self.related and self.related.kind == "time" else 1
         # Not randint, whose stream may depend on the width of the platform's integers.
@@ -81,11 +83,14 @@ class Dealer(NamedTuple):
         return np.bincount(drawn, minlength=units)[unit_of]
 
     def count_units(self, rows: Ints) -> int:
-        return int(self._units(rows).max()) + 1
+        return int(np.count_nonzero(np.bincount(self._codes(rows))))
+
+    def _codes(self, rows: Ints) -> Ints:
+        return rows if self.related is None else self.related.codes[rows]
 
     def _units(self, rows: Ints) -> Ints:
         """The unit of each of these rows, numbered from 0 without gaps."""
-        codes = rows if self.related is None else self.related.codes[rows]
+        codes = self._codes(rows)
         numbers: Ints = (np.bincount(codes) > 0).cumsum() - 1
         return numbers[codes]
 
