@@ -13,7 +13,7 @@ from featrace.messages import InputError
 class TableFile:
     """Files are told apart by identity, so that no click has to compare their bytes."""
 
-    def __init__(self, name: str, content: bytes | str | Callable[[], bytes]) -> None:
+    def __init__(self, name: str, content: bytes | str | Callable[[], bytes | str]) -> None:
         self.name, self._content = name, content
 
     @cached_property
@@ -26,9 +26,14 @@ class ChosenTable(NamedTuple):
     chosen: Chosen = ()
 
 
+def _example_text(key: str) -> str:
+    """As text, so that the page need not fetch the code that works out an encoding."""
+    return examples.load(key).decode()
+
+
 EXAMPLE_TABLES = {
     key: ChosenTable(
-        TableFile(example.file, partial(examples.load, key)), (("target", example.target),)
+        TableFile(example.file, partial(_example_text, key)), (("target", example.target),)
     )
     for key, example in examples.EXAMPLES.items()
 }

@@ -1,13 +1,114 @@
-"""What a worksheet and its key need, beyond the race."""
+"""The races behind a worksheet, or behind a class set of them whose answers differ."""
+
+from collections import Counter
+from typing import NamedTuple
 
 from featrace.analysis.honest import Honest, honest_scores
+from featrace.analysis.named_race import NamedRace, run_race
+from featrace.analysis.simulation import Setup, race_sample
+from featrace.data.simulated.samples import MAX_SEED
+from featrace.jobs import Job, portion
+from featrace.lab.actions import action
 from featrace.lab.job_runner import JobRunner
+from featrace.lab.link import change
 from featrace.lab.scene import Scene
+from featrace.lab.session import Session
 from featrace.messages import InputError
 
+TRIES = 5  # races looked at, at most, for a sheet whose moves no other sheet has
 
-def gather(scene: Scene, runner: JobRunner) -> Honest | None:
-    if scene.race is None or scene.state.sheet != "key":
-        return None
-    honest = runner.ask(honest_scores, scene.race)
-    return Honest({}, None) if isinstance(honest, InputError) else honest
+Moves = tuple[int | None, ...]  # what each method does next
+
+
+class Sheet:
+    """One student's race, frozen at a step, and the sheets that come before it in the set."""
+
+    def __init__(self, race: NamedRace, step: int, draw: int, before: "Sheet | None" = None) -> None:
+        self.race, self.step = race, step
+        self.draw = draw  # the sample's seed; or the resample of a table, where 0 is the table
+        self.so_far: tuple[Sheet, ...] = (*(before.so_far if before else ()), self)
+
+    @property
+    def number(self) -> int:
+        return len(self.so_far)
+
+    @property
+    def moves(self) -> Moves:
+        return _moves(self.race, self.step)
+
+
+class Sheets(NamedTuple):
+    made: tuple[Sheet, ...] = ()
+    failure: InputError | None = None  # why there are no more
+    honest: Honest | None = None  # for the key to a single sheet
+
+
+def gather(scene: Scene, runner: JobRunner) -> Sheets:
+    """A job for each sheet, so that a larger set begins with the smaller one."""
+    state, race = scene.state, scene.race
+    if race is None:
+        return Sheets(failure=scene.failure)
+    setup = state.setup if state.simulated else None
+    made: tuple[Sheet, ...] = ()
+    sheet = runner.ask(_first_sheet, race, state.step, state.seed if setup else 0)
+    while isinstance(sheet, Sheet) and len(made := sheet.so_far) < state.copies:
+        sheet = runner.ask(_next_sheet, sheet, setup)
+    if not isinstance(sheet, Sheet):
+        return Sheets(made, sheet)
+    if state.sheet == "key" and state.copies == 1:
+        honest = runner.ask(honest_scores, race)
+        return Sheets(made, honest=Honest({}, None) if isinstance(honest, InputError) else honest)
+    return Sheets(made)
+
+
+def _first_sheet(race: NamedRace, step: int, draw: int) -> Job[Sheet]:
+    yield 0.5
+    return Sheet(race, min(step, _steps(race)[-1]), draw)
+
+
+def _next_sheet(last: Sheet, setup: Setup | None) -> Job[Sheet]:
+    """Of the next few races, the step whose moves are least like those of the other sheets.
+
+    A table's other folds can leave every number as it was, so its rows are resampled instead.
+    """
+    used = Counter(sheet.moves for sheet in last.so_far)
+    parts = Counter(part for sheet in last.so_far for part in enumerate(sheet.moves))
+
+    def likeness(sheet: Sheet) -> tuple[int, int]:
+        return used[sheet.moves], sum(parts[part] for part in enumerate(sheet.moves))
+
+    table, draw = last.so_far[0].race.problem, last.draw
+    found: list[Sheet] = []
+    for attempt in range(TRIES):
+        draw = draw % MAX_SEED + 1
+        try:
+            if setup:
+                racing = race_sample(setup, draw)
+            else:
+                racing = run_race(table._replace(plan=table.plan.resample(draw)))
+            race = yield from portion(racing, attempt / TRIES, (attempt + 1) / TRIES)
+        except InputError:  # some resample of a small table is too poor to race
+            if found or attempt < TRIES - 1:
+                continue
+            raise
+        found += [Sheet(race, step, draw, last) for step in _steps(race)]
+        if not likeness(min(found, key=likeness))[0]:
+            break
+    return min(found, key=likeness)
+
+
+def _steps(race: NamedRace) -> range:
+    """Those at which some method still moves, if any does."""
+    return range(max(race.steps, 1))
+
+
+def _moves(race: NamedRace, step: int) -> Moves:
+    return tuple(look.move for method in race.tracks if (look := race.look(method, step)))
+
+
+@action
+def copies(scene: Scene, value: str) -> Session:
+    try:
+        return scene.session._replace(state=change(scene.state, "copies", value or "1"))
+    except InputError as error:
+        return scene.session._replace(complaint=str(error))
