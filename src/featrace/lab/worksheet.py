@@ -23,7 +23,9 @@ Moves = tuple[int | None, ...]  # what each method does next
 class Sheet:
     """One student's race, frozen at a step, and the sheets that come before it in the set."""
 
-    def __init__(self, race: NamedRace, step: int, draw: int, before: "Sheet | None" = None) -> None:
+    def __init__(
+        self, race: NamedRace, step: int, draw: int, before: "Sheet | None" = None
+    ) -> None:
         self.race, self.step = race, step
         self.draw = draw  # the sample's seed; or the resample of a table, where 0 is the table
         self.so_far: tuple[Sheet, ...] = (*(before.so_far if before else ()), self)

@@ -17,7 +17,6 @@ from featrace.lab.saved_file import saved_file
 from featrace.lab.scene import Scene
 from featrace.messages import InputError, Message, _
 from featrace.page.app import SLICE_SECONDS, App
-from featrace.view.export.script import script
 from featrace.view.html.downloads import file_for
 from featrace.view.html.embed_code import embed_code, with_fragment
 
@@ -30,9 +29,11 @@ async def copy(app: App, what: str) -> None:
     state, address = app.controller.scene.state, getattr(window.featrace, "address", "")
     note = ""
     if what == "script":
-        if (race := (await _raced(app.controller)).race) is None:
+        scene = await _raced(app.controller)
+        if scene.race is None:
             return
-        text = script(race)
+        _name, pieces = await _in_slices(file_for(what, scene, scene.race, app.controller.runner))
+        text = b"".join(pieces).decode()
         note = _("The script reads the downloaded rows.")
     elif what == "link":
         text = with_fragment(address, app.controller.fragment)

@@ -10,7 +10,7 @@ from featrace.engine.rules import EQUAL
 from featrace.lab.worksheet import Sheet
 from featrace.messages import _
 from featrace.view.text import moves, verdict
-from featrace.view.text.names import method_name, move_name, rule_name
+from featrace.view.text.names import feature_list, method_name, move_name, rule_name
 from featrace.view.text.numbers import MOST_DIGITS, chip_numbers, fixed
 
 
@@ -63,8 +63,21 @@ def final_scores(race: NamedRace) -> dict[str, str]:
 
 
 def winner(race: NamedRace) -> str:
-    won = _("{method} wins.", method=method_name(race.verdict.winner))
+    won = _(
+        "{method} wins, {reason}.", method=method_name(race.verdict.winner), reason=decider(race)
+    )
     return f"{won} {verdict.decision(race)}"
+
+
+def same_features(race: NamedRace) -> str:
+    finals = [look.features for look in race.finals.values()]
+    if len(set(finals)) > 1:
+        return f"{_('No.')} {verdict.disagreement(race)}"
+    return (
+        _("Yes: {features}.", features=feature_list(race, finals[0]))
+        if finals[0]
+        else _("Yes: none.")
+    )
 
 
 def decider(race: NamedRace) -> str:

@@ -1,20 +1,16 @@
 """One key to a whole class set: as a table to mark from, and as CSV."""
 
 from collections.abc import Sequence
-from weakref import WeakKeyDictionary
 
 import htpy as h
 from htpy import Node
-from markupsafe import Markup
 
 from featrace.lab.worksheet import Sheet
 from featrace.messages import _
 from featrace.view.export.csv_text import as_csv, cell
-from featrace.view.html.slots import html
 from featrace.view.html.worksheet import answers
 from featrace.view.html.worksheet.pages import Heading, origin, setting
 from featrace.view.html.worksheet.remembered import remembered
-from featrace.view.text import verdict
 from featrace.view.text.names import feature_list, method_name
 
 
@@ -23,7 +19,7 @@ def class_key(sheets: Sequence[Sheet], heading: Heading) -> Node:
         return None
     race = sheets[0].race
     titles = [
-        _("No."),
+        _("Sheet"),
         *(f"1. {method_name(method)}" for method in race.tracks),
         _("3. Features"),
         _("3. Models scored"),
@@ -68,7 +64,7 @@ def _rows(sheet: Sheet, language: str) -> Node:
             h.td[", ".join(str(look.models_scored) for look in finals)],
             h.td[h.b[method_name(race.verdict.winner)], h.br, decider],
         ],
-        h.tr[h.td(".small", colspan=len(race.tracks) + 3)["5. ", verdict.disagreement(race)]],
+        h.tr[h.td(".small", colspan=len(race.tracks) + 3)["5. ", answers.same_features(race)]],
     ]
 
 
@@ -95,5 +91,5 @@ def _record(sheet: Sheet, heading: Heading) -> dict[str, object]:
     return record | {
         "winner": method_name(race.verdict.winner),
         "decided_by": answers.decider(race),
-        "same_features": cell(verdict.disagreement(race)),
+        "same_features": cell(answers.same_features(race)),
     }

@@ -1,11 +1,9 @@
 """One worksheet, or its key: the two sides of a sheet of paper."""
 
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import htpy as h
 from htpy import Node
-from markupsafe import Markup
 
 from featrace.analysis.honest import Honest
 from featrace.analysis.named_race import NamedRace
@@ -16,10 +14,8 @@ from featrace.lab.scene import Scene
 from featrace.lab.worksheet import Sheet
 from featrace.messages import _, ngettext
 from featrace.plain_text import shortened
-from featrace.view.html.slots import html
 from featrace.view.html.worksheet import answers
 from featrace.view.html.worksheet.tracks import tracks
-from featrace.view.text import verdict
 from featrace.view.text.names import label, method_name
 from featrace.view.text.numbers import plain
 from featrace.view.text.rules import chip_meaning, demand
@@ -138,7 +134,7 @@ def _back(sheet: Sheet, heading: Heading, key: bool, honest: Honest | None) -> N
         _question(
             5, _("Do the methods end on the same features? If not, explain with the numbers."), 2
         ),
-        _answer(verdict.disagreement(race), key),
+        _answer(answers.same_features(race), key),
         _question(6, _("Would you expect the winner to score the same on new rows? Why?"), 2),
         _answer(answers.on_new_rows(race, honest), key),
     ]
