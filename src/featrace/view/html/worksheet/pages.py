@@ -1,5 +1,6 @@
 """One worksheet, or its key: the two sides of a sheet of paper."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import htpy as h
@@ -183,7 +184,7 @@ def _answer(text: str, key: bool) -> Node:
     return h.p(".answer")[text] if key else h.div(".lines")[(h.hr for _line in range(12))]
 
 
-def _table(titles: list[str], rows: list[list[Node]], kind: str) -> Node:
+def _table(titles: list[str], rows: Sequence[Sequence[Node]], kind: str) -> Node:
     return h.table(class_=["to-fill", kind])[
         h.thead[h.tr[(h.th(scope="col")[title] for title in titles)]],
         h.tbody[
