@@ -52,17 +52,18 @@ def test_axe_finds_nothing_in_the_embed(visit):
 
 def test_the_keyboard_runs_a_race_and_each_move_is_announced(visit):
     page = visit()
-    for _ in range(5):  # Predict, Settings, Share, the tabs
+    for _ in range(8):  # the tabs, two menus, See the data, the data set, New Data, Start Race
         page.keyboard.press("Tab")
     expect(button(page, "Next Step")).to_be_focused()
     page.keyboard.press("Enter")
     live = page.locator("#announce[aria-live]")
-    expect(live).to_contain_text("Move 1. Forward: add study")
+    expect(live).to_contain_text("Step 1. Forward: add study")
     for _ in range(6):
         page.keyboard.press("Space")
-    expect(live).to_contain_text("Forward wins.")
+    expect(live).to_contain_text("Forward wins")
     expect(page.locator("#next")).to_be_focused()
-    page.keyboard.press("Shift+Tab")
+    for _ in range(7):
+        page.keyboard.press("Shift+Tab")
     page.keyboard.press("ArrowLeft")
     assert fragment(page) == "step=5&tab=lesson"
     expect(page.get_by_role("tab", name="Lesson")).to_be_focused()

@@ -92,7 +92,9 @@ def test_the_embed_fits_in_every_state_at_every_width(visit, language):
 
 SCREENS = {
     "data=pair&step=9&chip=forward.2": "#details",
-    "data=noise&predict=1&chart=1": ".plot",
+    "data=noise&predict=1&chart=1&you=1": "[data-asking]",
+    "data=yes-no&step=2&you=1&chip=forward.2": "#details",
+    "data=most&step=99&lesson=methods.6": "#guide-text",
     "tab=many&samples=100": ".endings",
     "tab=models&step=9": ".labelled",
     "tab=lesson": "#lesson h2",
@@ -112,20 +114,52 @@ def test_the_lab_needs_no_sideways_scrolling_and_has_no_small_text(visit, langua
             assert page.evaluate(FAULTS, 0) == [], (link, width)
 
 
-def test_on_a_projector_the_race_is_large_and_all_on_screen(visit):
-    page = visit("index.html#data=stand-in&step=9", 1920, 1080)
-    assert (
-        page.locator(".number").first.evaluate("e => parseFloat(getComputedStyle(e).fontSize)") > 19
-    )
-    assert page.locator("#result").evaluate("e => e.getBoundingClientRect().bottom") <= 1080
+ON_ONE_SCREEN = (
+    "[data-question], .steps, #board .chip, [data-course], .standings, #result, [data-guide]"
+)
+OUT_OF_VIEW = """selector => [...document.querySelectorAll(selector)].filter(one => {
+  const box = one.getBoundingClientRect(), frame = one.closest(".columns")?.getBoundingClientRect();
+  return !box.height || box.top < 0 || box.bottom > Math.min(innerHeight, frame?.bottom ?? 1e9) + 1;
+}).map(one => one.id || one.className).slice(0, 3)"""
 
 
-def test_on_a_phone_a_long_race_is_stepped_from_its_foot(visit):
-    page = visit("index.html#data=noise", 360, 640)
-    expect(page.locator("#stepwise-29")).to_be_attached()  # this race may end after the start
-    page.locator("#result").scroll_into_view_if_needed()
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_the_whole_race_is_on_one_screen(visit, language):
+    page, faults = visit(f"index.html#lang={language}", reduced_motion="reduce"), {}
+    for link in (
+        "step=0",
+        "data=stand-in&seed=8&step=4",
+        "data=pair&step=99",
+        "data=crowd&step=99",
+        "data=hitters&step=99",
+        "features=20&step=99",
+        "data=stand-in&lesson=methods.7",
+        "data=pair&step=99&lesson=methods.9",
+        "seed=5&predict=1",
+    ):
+        follow(page, f"{link}&lang={language}")
+        page.wait_for_selector(".honest" if "step=99" in link else "#forward-0")
+        for width, height in ((1280, 720), (1366, 657), (1920, 1080)):
+            page.set_viewport_size({"width": width, "height": height})
+            faults[link, width] = page.evaluate(OUT_OF_VIEW, ON_ONE_SCREEN)
+    assert {place: found for place, found in faults.items() if found} == {}
+    size = "e => parseFloat(getComputedStyle(e).fontSize)"
+    assert page.locator(".number").first.evaluate(size) > 19
+
+
+def test_a_phone_shows_the_question_and_all_three_tracks(visit):
+    page = visit("index.html", 360, 740)
+    for link in ("step=0", "data=stand-in&step=99", "data=pair&step=2&lang=es", "predict=1&seed=4"):
+        follow(page, link)
+        assert page.evaluate(OUT_OF_VIEW, "[data-question], #board .chip, [data-guide]") == [], link
+
+
+def test_many_features_scroll_under_their_headings_and_a_status_leads_to_its_move(visit):
+    page = visit("index.html#data=noise", 360, 740)
+    for method in ("forward", "backward"):
+        page.locator(f"#{method}-status").click()
+        expect(page.locator(f'[data-method="{method}"] [data-next]')).to_be_in_viewport()
+    page.locator("#stepwise-29").scroll_into_view_if_needed()
     expect(page.locator("#forward-0")).not_to_be_in_viewport()
-    place = page.locator("#next").bounding_box()
-    page.mouse.click(place["x"] + 9, place["y"] + 9)
-    expect(page.locator("#result")).to_contain_text("Move 1.")
-    expect(page.locator("#result")).to_be_in_viewport()
+    for part in ("#stepwise-score", "#next"):
+        expect(page.locator(part)).to_be_in_viewport()

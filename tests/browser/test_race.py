@@ -84,7 +84,7 @@ def test_pinned_samples_have_their_checksums_in_the_browser(visit):
     button(page, "Share").click()
     for (data, seed), expected in CHECKSUMS.items():
         follow(page, f"data={data}&seed={seed}")
-        expect(page.locator("#caption")).to_contain_text(f"sample {seed} ")
+        expect(page.locator("#caption")).to_contain_text(f"(sample {seed})")
         assert checksum(download(page, "Download rows (CSV)").read_text("utf-8-sig")) == expected
 
 

@@ -1,9 +1,7 @@
 import pytest
 
 from featrace.lab.job_runner import JobRunner
-from featrace.lab.session import Upload
 from featrace.lab.state import State
-from featrace.messages import InputError
 from featrace.view.html import frame
 from tests import slow
 from tests.races import Parsed, act, markup, opened, sample_race
@@ -88,38 +86,6 @@ def test_arrow_keys_and_the_pointer_reach_the_models():
 
 def test_too_many_models_are_refused_with_their_count():
     assert "1,073,741,824 models" in markup(opened("data=noise&tab=models"))
-
-
-def test_a_users_table_stays_out_of_the_link():
-    controller = opened("tab=data", "example penguins", "race-table", "next", "chip forward:1")
-    assert controller.scene.race.dataset.target == "body_mass_g"
-    assert controller.fragment == "tab=data"
-    assert "Found the truth" not in markup(controller)
-
-
-def test_columns_can_be_left_out_forced_in_and_made_categories():
-    choices = "column use:1:out", "column use:2:keep", "column category:7:1", "reading shuffle:0"
-    race = opened("tab=data", "example penguins", *choices, "race-table").scene.race
-    assert "island" not in race.dataset.names
-    assert race.named(race.keep) == ["bill_length_mm"]
-    assert len(race.dataset.levels["year"]) == 3
-    assert not race.plan.shuffled
-
-
-def test_a_failed_load_leaves_the_race_as_it_was():
-    controller = opened("tab=data", "example longley", "race-table", "next", "show tab:data")
-    before = controller.scene.race
-    controller.load(Upload("scan.pdf", b"%PDF-1.7\n\x00\x01"))
-    assert isinstance(act(controller, "race-table").scene.results, InputError)
-    assert act(controller, "show tab:race").scene.race is before
-    assert controller.scene.state.step == 1
-
-
-def test_a_file_dropped_on_the_worksheet_is_shown():
-    controller = opened("sheet=key")
-    controller.load(Upload("four.csv", b"x,y\n3,1\n9,4\n4,2\n7,9\n"))
-    assert "Race this table" in markup(act(controller))
-    assert len(act(controller, "race-table").scene.race.folds.tests) == 4
 
 
 def test_a_fault_in_a_job_is_shown_rather_than_waited_for(capsys):

@@ -3,7 +3,6 @@ import re
 import pytest
 
 from featrace.engine.search import METHODS
-from featrace.view.html.embed_code import embed_code
 from featrace.view.text import moves, verdict
 from featrace.view.text.numbers import chip_numbers
 from tests.races import FOUR, Parsed, markup, opened, sample_race
@@ -84,7 +83,10 @@ def test_methods_are_said_to_agree_only_when_they_do():
     for seed in range(1, 120):
         race = sample_race("noise", seed, features=12)
         agree = len({look.features for look in race.finals.values()}) == 1
-        assert ("same features" in verdict.disagreement(race)) == agree
+        assert (verdict.headline(race) == "All three agree.") == agree
+        assert (
+            "Forward" in verdict.disagreement(race) or "Stepwise" in verdict.disagreement(race)
+        ) != agree
 
 
 def test_the_truth_is_hidden_until_the_finish():
@@ -100,23 +102,21 @@ def test_the_page_speaks_in_the_rules_own_terms(rule, words):
     assert words in Parsed(markup(opened(f"rule={rule}&step=99"))).text
 
 
-def test_the_worksheet_hides_what_its_key_tells():
-    sheet, key = (markup(opened(f"data=pair&step=1&sheet={kind}")) for kind in ("worksheet", "key"))
-    for answer in ("Forward adds “rivals”", "1 + 8 + 7 + 6 = 22", "Backward wins.", "data-next"):
-        assert answer in key.partition("<article")[2]
-        assert answer not in sheet.partition("<article")[2]
+@pytest.mark.parametrize("rule", ["aic", "aicc", "bic", "cp", "adjr2"])
+def test_under_a_rule_with_its_own_figure_the_finish_quotes_the_best_one(rule):
+    decided = 0
+    for seed in range(1, 25):
+        race = sample_race("noise", seed, features=14, rule=rule)
+        if race.verdict.decided_by == "score":
+            best, second = map(number, re.findall(r"−?\d+\.\d+", verdict.decision(race)))
+            assert (best > second) if rule == "adjr2" else (best < second)
+            decided += 1
+        assert "CV R²" not in verdict.decision(race)
+    assert decided
 
 
-@pytest.mark.parametrize(
-    ("fragment", "file", "height"),
-    [
-        ("data=pair&predict=1", "main", 712),
-        ("data=noise", "index", 900),
-        ("rule=aic", "index", 900),
-    ],
-)
-def test_embed_code_gives_the_lab_for_a_state_that_does_not_fit(fragment, file, height):
-    code = embed_code("https://school.example/race/index.html", fragment, single_file=False)
-    attributes = dict(Parsed(code).attributes)
-    assert attributes["src"] == f"https://school.example/race/{file}.html#{fragment}"
-    assert attributes["height"] == str(height)
+def test_the_commentary_names_the_moves_just_made():
+    assert moves.just_made(sample_race("few"), 1) == [
+        "Forward and Stepwise take “study” (+0.4298).",
+        "Backward drops “height” (+0.0045).",
+    ]

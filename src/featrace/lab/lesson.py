@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import lru_cache
 
 from featrace.analysis.honest import Honest, honest_scores
-from featrace.analysis.resampling import Survey, survey
-from featrace.analysis.simulation import Setup
-from featrace.jobs import Job
+from featrace.analysis.simulation import Setup, race_sample
+from featrace.analysis.stability import Samples, Survey, fill
+from featrace.jobs import Job, portion
 from featrace.lab import data_sets, link, predict
 from featrace.lab.actions import action, new_race
 from featrace.lab.job_runner import JobRunner
@@ -59,7 +59,7 @@ def ask_for_facts(scene: Scene, runner: JobRunner) -> Facts | None:
         usual_setup = State(data=wanted.data).setup
         many = usual = runner.ask(_at_the_usual_size, usual_setup, samples)
         if wanted.setup != usual_setup:
-            many = runner.ask(survey, wanted.setup, samples)
+            many = runner.ask(_survey, wanted.setup, samples)
         if many is None or usual is None:
             return None
     if (
@@ -73,7 +73,12 @@ def ask_for_facts(scene: Scene, runner: JobRunner) -> Facts | None:
 
 def _at_the_usual_size(setup: Setup, samples: int) -> Job[Survey]:
     """A job of its own, so that its result is kept while other sizes are raced."""
-    return survey(setup, samples)
+    return _survey(setup, samples)
+
+
+def _survey(setup: Setup, samples: int) -> Job[Survey]:
+    first = yield from portion(race_sample(setup, 1), 0, 0)
+    return (yield from fill(Survey(first, Samples(setup)), samples))
 
 
 def calls_made(scene: Scene, place: LessonPlace) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from featrace.analysis.honest import Honest
 from featrace.analysis.named_race import NamedRace
-from featrace.analysis.resampling import Survey
+from featrace.analysis.stability import Survey
 from featrace.engine.search import Look
 from featrace.messages import _
 
@@ -35,7 +35,7 @@ class MethodFacts:
         self.kept, self.moves, self.work = len(last.features), len(looks) - 1, last.models_scored
         self.score, self.fresh = last.cv_r2, honest.scores[method]
         if many:
-            tally = many.records[method]
+            tally = many.tallies[method]
             self.missed = {n: 1 - tally.picks[f] / tally.raced for f, n in enumerate(names)}
             self.mean_score, self.mean_fresh = (
                 tally.cv_r2 / tally.raced,

@@ -161,7 +161,7 @@ _FOOL_FORWARD = (
 )
 _ASSESSMENT = (
     Step(
-        "data=stand-in&seed=4&step=3&predict=1",
+        "data=stand-in&seed=8&step=4&predict=1",
         N_(
             "A test: this race is frozen. Call each next move. Stepwise takes the widest margin: "
             "an addition's number minus 0.005, or a removal's number plus 0.005."
@@ -170,7 +170,7 @@ _ASSESSMENT = (
         N_("Each move follows from the numbers on its track."),
     ),
     Step(
-        "data=stand-in&seed=4&step=3",
+        "data=stand-in&seed=8&step=4",
         N_("Explain why Stepwise makes its outlined move here, and not another."),
         Write(),
         N_(

@@ -1,5 +1,7 @@
 """Where a chip's number comes from: the fold scores, and the points behind them."""
 
+from collections.abc import Sequence
+
 import htpy as h
 import numpy as np
 from htpy import Node
@@ -59,10 +61,14 @@ def _plots(race: NamedRace, feature: int, others: frozenset[int]) -> Node:
     dataset, rows = race.dataset, diagnostics.shown_rows(race)
     name, values = dataset.names[feature], dataset.cells(feature, rows, gaps=True)
     if name in dataset.levels:
-        return _by_level(race, name, values, dataset.y[rows])
+        return _by_level(dataset.levels[name], values, dataset.y[rows], (name, dataset.target))
     titles = label(race, name), label(race, dataset.target)
     plots = [_beside(race, feature, others)] if others else []  # this one is the chip's number
-    plots.append(_scatter(values, dataset.y[rows], titles, _("On its own.")))
+    if dataset.classes:  # a straight line through noes and yeses would mislead
+        classes = [label(race, one) for one in dataset.classes]
+        plots.append(_by_level(classes, dataset.y[rows], values, titles[::-1]))
+    else:
+        plots.append(_scatter(values, dataset.y[rows], titles, _("On its own.")))
     other, correlation = diagnostics.companion(race, feature) or (feature, 0.0)
     if abs(correlation) > RELATED:
         partner = dataset.names[other]
@@ -111,11 +117,11 @@ def _scatter(xs: Floats, ys: Floats, titles: tuple[str, str], lead: str, more: s
     ]
 
 
-def _by_level(race: NamedRace, name: str, level: Floats, ys: Floats) -> Node:
-    levels = race.dataset.levels[name]
+def _by_level(levels: Sequence[str], level: Floats, ys: Floats, titles: tuple[str, str]) -> Node:
+    level, ys = level[~np.isnan(ys)], ys[~np.isnan(ys)]
     labels = [(float(place), shortened(text, 10)) for place, text in enumerate(levels)]
-    x = Axis(name, -0.5, len(levels) - 0.5, labels if len(levels) <= 4 else [])
-    plot = Plot(x, Axis.around(race.dataset.target, ys))
+    x = Axis(titles[0], -0.5, len(levels) - 0.5, labels if len(levels) <= 4 else [])
+    plot = Plot(x, Axis.around(titles[1], ys))
     nudged = level + (np.arange(len(level)) * 0.618 % 1 - 0.5) * 0.4
     means = [
         f"{text}: {ys[level == place].mean():.4g}"

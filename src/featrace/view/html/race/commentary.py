@@ -104,16 +104,16 @@ def _watching(scene: Scene, race: NamedRace) -> list[str]:
         return [lead, *surprises]
     if step:
         return [lead, *moves.just_made(race, step), _tip(scene, race)]
-    inside = _("A coloured one is in that method's model, and the outlined one moves next.")
     if scene.state.lesson:
         return [lead, chip_meaning(race.judge)]
-    empty = _("An empty model can only guess the mean of other rows, so it scores just under 0.")
-    return [lead, inside, chip_meaning(race.judge), empty * (race.rule.held_out and not race.keep)]
+    inside = _("A coloured one is in that method's model, and the outlined one moves next.")
+    scale = _("A score of 1 means perfect predictions, and 0 useless ones.")
+    return [lead, inside, chip_meaning(race.judge), scale * race.rule.held_out]
 
 
 def _tip(scene: Scene, race: NamedRace) -> str:
     """One at each step, so that no screen explains everything at once."""
-    tips = [_brackets()]
+    tips = [_("A bar past its tick means that the feature earns its place."), _brackets()]
     if not scene.session.embed:
         plots = _("The small plots gather on their line as the guesses improve.")
         if race.dataset.classes:

@@ -25,7 +25,7 @@ from featrace.view.text.names import initial, method_name, rule_name
 if TYPE_CHECKING:
     from featrace.lab.course import Crowd
 
-TOUCHING = 0.06  # of the chart: runners that are this close stand side by side
+TOUCHING = 0.05  # of the chart: about a runner's width
 
 
 def skeleton(runners: Sequence[str], fill: Filler) -> Node:
@@ -53,19 +53,17 @@ def slots(scene: Scene, race: NamedRace, paths: Mapping[str, Sequence[Look]]) ->
     by_work, results, scale = scene.state.chart, scene.results, scale_of(race)
     assert isinstance(results, RaceResults)
     plot, axes = _plot(race, by_work)
-    filled, said = {}, []
-    taken: list[tuple[float, float]] = []
+    filled, said, places = {}, [], {}
     for method, looks in paths.items():
         xs = [look.models_scored if by_work else len(look.features) for look in looks]
         ys = [scale.figure(look) for look in looks]
         across, up = plot.x.share(xs).clip(0, 1), plot.y.share(ys).clip(0, 1)
         filled[f"course-{method}"] = Slot(None, {"d": _trail(across, up, race.steps + 1)})
-        place = across[-1], up[-1]
-        beside = sum(max(abs(x - place[0]), abs(y - place[1])) < TOUCHING for x, y in taken)
-        taken.append(place)
-        style = f"--x:{place[0]:.3f};--y:{place[1]:.3f};--beside:{beside}"
-        filled[f"course-{method}-runner"] = Slot(initial(method), {"style": style})
+        places[method] = float(across[-1]), float(up[-1])
         said.append(f"{method_name(method)}: {xs[-1]}, {numbers.value(scale.rule, ys[-1])}.")
+    for method, (x, y) in _side_by_side(places).items():
+        style = f"--x:{x:.3f};--y:{y:.3f}"
+        filled[f"course-{method}-runner"] = Slot(initial(method), {"style": style})
     dotted = has_dots(race) and not by_work and not isinstance(results.crowd, InputError)
     models = numbers.count(2 ** (len(race.dataset.names) - len(race.keep)))
     title = _("The course: all {n} models", n=models) if dotted else _("The course")
@@ -103,6 +101,15 @@ def _plot(race: NamedRace, by_work: bool) -> tuple[Plot, str]:
         across = Axis("", 0, 1.08 * max(look.models_scored for look in race.finals.values()))
     plot = Plot(across, Axis("", scale.worst - margin, scale.best + margin))
     return plot, html(plot.axes())
+
+
+def _side_by_side(places: dict[str, tuple[float, float]]) -> dict[str, tuple[float, float]]:
+    """From the left, a runner that would hide another steps aside."""
+    apart: dict[str, tuple[float, float]] = {}
+    for method, (x, y) in sorted(places.items(), key=lambda item: item[1][0]):
+        level = [left + TOUCHING for left, up in apart.values() if abs(up - y) < TOUCHING]
+        apart[method] = max([x, *level]), y
+    return apart
 
 
 def _trail(across: Floats, up: Floats, points: int) -> str:

@@ -14,7 +14,7 @@ from featrace.lessons.facts import Facts, told
 from featrace.lessons.steps import Call, Choose, Write
 from featrace.messages import _
 from featrace.view.html.race.commentary import on_the_calls
-from featrace.view.html.slots import Filler, Slot, Slots, flag, html
+from featrace.view.html.slots import Filler, Slot, Slots, either, flag, html
 from featrace.view.html.widgets import button, working
 
 
@@ -61,11 +61,9 @@ def slots(scene: Scene, race: NamedRace) -> Slots:
         prompt, stage = told(step.prompt, facts), _stage(scene, race, place, facts)
     last = place.step + 1 == len(whole.steps)
     onward = (_("Finish") if last else _("Continue")) if stage.done else _("Skip")
-    where = _(
-        "{title} · {n} of {all}", title=_(whole.title), n=place.step + 1, all=len(whole.steps)
-    )
+    where = _("step {n} of {all}", n=place.step + 1, all=len(whole.steps))
     return {
-        "guide-place": Slot(where),
+        "guide-place": Slot(either(f"{_(whole.title)} · {where}", where)),
         "guide-previous": Slot(
             _("Previous"), {"value": str(place.step - 1), "hidden": not place.step}
         ),

@@ -6,7 +6,7 @@ from markupsafe import Markup, escape
 
 from featrace.analysis.named_race import NamedRace
 from featrace.analysis.notes import cannot_start
-from featrace.engine.search import Look
+from featrace.engine.search import FORWARD, Look
 from featrace.lab import predict
 from featrace.lab.progress import STOP
 from featrace.lab.scene import Scene
@@ -21,6 +21,7 @@ from featrace.view.text.names import (
     labels,
     method_name,
     move_name,
+    quoted,
     rule_name,
 )
 
@@ -98,7 +99,7 @@ def _status(race: NamedRace, method: str, look: Look, called: int | None, right:
         move += "" if look.move is None else f" ({shown[look.move]})"
         if right:
             return _("✓ Right: {move}", move=move)
-        yours = _("a stop") if called == STOP else f"{labels(race)[called]} ({shown[called]})"
+        yours = _("a stop") if called == STOP else quoted(labels(race)[called])
         return either(
             _("✗ You called {yours}. The move is: {move}", yours=yours, move=move),
             _("✗ The move is: {move}", move=move),
@@ -115,4 +116,7 @@ def _path(race: NamedRace, method: str, step: int) -> Markup:
     stages += [f"<span>→ <b>{escape(move)}</b> {figure}</span>" for move, figure in made]
     if not step:
         stages.append(f"· {escape(how_it_works(method))}")
+    if not step and method == FORWARD.name and race.rule.held_out and not race.keep:
+        empty = _("Empty, it only guesses other rows' mean, so it scores just under 0.")
+        stages.append(f'<i class="wide">{escape(empty)}</i>')
     return Markup(" ".join(stages))
