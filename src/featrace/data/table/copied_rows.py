@@ -7,19 +7,18 @@ from numpy.typing import NDArray
 
 from featrace.data.dataset import Related
 from featrace.data.table.levels import value_counts
-from featrace.data.table.related_rows import ranks
+from featrace.data.table.related_rows import FEW_REPEATS, ranks
 from featrace.engine.arrays import Floats
 from featrace.jobs import Job
 
-_LEAST_SHARE = 0.02  # of rows that copy another: fewer cannot move a score
-_OVER_CHANCE = 20  # real columns depend on each other, so chance gives more than is reckoned here
+_OVER_CHANCE = 200  # real columns depend on each other, so chance gives more than is reckoned here
 _CELLS_PER_STEP = 100_000
 _ODD = 0x9E3779B97F4A7C15
 
 
 def copied_rows(X: Floats, y: Floats) -> Job[Related | None]:
     rows = len(y)
-    fewest = max(3, _LEAST_SHARE * rows)
+    fewest = max(3, FEW_REPEATS * rows)
     # Most tables are settled by the target alone, and most others with two more columns.
     if _repeats(y) < fewest:
         return None

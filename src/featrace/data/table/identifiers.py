@@ -22,8 +22,12 @@ _SUBJECT_TITLE = re.compile(
 )
 _ID_TITLE = re.compile(r"(?:.* )?(?:id|identifier|identificador|uu?id)|id .*")
 _ROW_TITLE = re.compile(
-    rf"|unnamed: \d+|{_NUMBER}|n[º°]|№|obs(?:ervation)?|index|idx|[ií]ndice|row|fila|rownames"
-    rf"|case|key|serial|(?:row|case|serial|s|sl|sr|account|order|invoice|phone) ?(?:id|{_NUMBER})"
+    r"unnamed: \d+|idx|row|fila|rownames|serial|key|code"
+    rf"|(?:row|case|serial|account|order|invoice|phone) ?(?:id|{_NUMBER})"
+)
+# These can also be amounts, such as a number of children or a price index.
+_COUNTER_TITLE = re.compile(
+    rf"|(?:.* )?{_NUMBER}|n[º°]|№|obs(?:ervation)?|index|[ií]ndice|case|sl?no|srno"
 )
 _DATE_TITLE = re.compile(r"(?:.* )?(?:date|datum|fecha)(?: .*)?|day")
 _BIRTH_TITLE = re.compile(r".*(?:birth|\bborn|\bdob\b|nacimiento|geburt|naissance|nascita).*")
@@ -39,11 +43,17 @@ def number_labels(title: str, filled: Floats) -> Literal["ids", "dates"] | None:
         return None
     if dated and any(a <= filled.min() and filled.max() <= b for a, b in _DAY_NUMBERS):
         return "dates"
-    if not title:  # any column may lack a title, but only an index also keeps rising
-        return "ids" if (filled[1:] > filled[:-1]).all() and not are_years(filled) else None
-    if _ROW_TITLE.fullmatch(words) and are_years(filled):
-        return None
+    if not (identifies(title) or _ROW_TITLE.fullmatch(words)):
+        return "ids" if not dated and _counts_rows(filled) else None
     return "ids" if are_ids(title, len(value_counts(filled)[0]), len(filled)) else None
+
+
+def _counts_rows(filled: Floats) -> bool:
+    """Whether the values keep rising, or are 1 to n in any order."""
+    if are_years(filled):
+        return False
+    in_order = bool((filled[1:] > filled[:-1]).all())
+    return in_order or bool((np.diff(np.sort(filled)) == 1).all())
 
 
 def are_ids(title: str, distinct: int, filled: int) -> bool:
@@ -54,7 +64,8 @@ def are_ids(title: str, distinct: int, filled: int) -> bool:
 
 
 def labels_rows(title: str) -> bool:
-    return identifies(title) or _ROW_TITLE.fullmatch(_words(title)) is not None
+    words = _words(title)
+    return identifies(title) or any(p.fullmatch(words) for p in (_ROW_TITLE, _COUNTER_TITLE))
 
 
 def identifies(title: str) -> bool:

@@ -61,7 +61,8 @@ def _is_code(value: float, count: int, rest: Floats, rest_counts: Ints) -> bool:
         return False  # the end of a count's tail, or a planned level, as in doses of 1, 3 and 9
     if value > 0:
         long_tailed = rest[len(rest) // 2] - low < (high - low) / 4
-        return gap > (high - low) * (_LONG_TAIL_GAP if long_tailed else 1) and not _are_prices(rest)
+        far = max((high - low) * (_LONG_TAIL_GAP if long_tailed else 1), value / 5)
+        return gap > far and not _are_prices(rest)
     if gap > high - low:
         return count > 1 or value in _NINES or value == -1
     # Nearer than that, it must pile up below a floor at which the other values crowd.

@@ -15,6 +15,8 @@ from featrace.engine.arrays import Floats, Ints
 from featrace.jobs import Job
 from featrace.messages import InputError, Message
 
+FEW_REPEATS = 0.05  # a smaller share of rows that repeat others hardly moves a score
+
 
 def related_by_column(
     columns: Sequence[Column], choices: Choices, kept: Ints | slice
@@ -28,15 +30,13 @@ def related_by_column(
         if column.name == choices.time:
             return (yield from named_times(column, kept))
     columns = [column for column in columns if column.name != choices.target]
-    subjects: dict[tuple[bool, bool, int], Related] = {}
+    subjects: dict[tuple[bool, int], Related] = {}
     for column in columns:
         if column.holds == "ids" and identifies(column.raw.title):
             groups = yield from _groups(column, kept)
-            count, rows = groups.count, len(groups.codes)
-            if FEWEST_GROUPS <= count < rows:
-                # Of several, the one that repeats in earnest, names people, and is the finest.
-                merit = count < 0.9 * rows, names_subject(column.raw.title), count
-                subjects.setdefault(merit, groups)
+            if FEWEST_GROUPS <= groups.count <= (1 - FEW_REPEATS) * len(groups.codes):
+                # Of several, one that names people, and then the finest.
+                subjects.setdefault((names_subject(column.raw.title), groups.count), groups)
     if subjects:
         return subjects[max(subjects)]
     for column in columns:

@@ -49,28 +49,38 @@ class Evidence:
         self.complete = figures[COUNT] >= len(self.sample) - 1
 
     @quietly
-    def chance(self, row: Floats, figures: Floats) -> float:
-        """Its logarithm, that a row of data would agree with these statistics as this row does."""
-        filled = ~np.isnan(row)
-        errors = np.abs(row - figures)
-        matches = errors <= self._tolerance(row, figures)
-        explained = matches.any(axis=0)
-        count, unexplained = int(explained.sum()), int((filled & ~explained).sum())
-        odd_gap = bool((self.complete & ~filled).any())
+    def chances(self, rows: Floats, figures: Floats) -> Floats:
+        """(row,) ln of the chance that a row of data would agree so with these statistics."""
+        cells = rows[:, None]  # (row, statistic, column)
+        errors = np.abs(cells - figures)
+        matches = errors <= self._tolerance(cells, figures)
+        telling = matches & self._telling(cells, figures)
+        evidence = np.where(telling, self._closeness(cells, errors), 0)
+        # A row is one statistic throughout, or else totals in some columns and averages in others.
+        mixed = [SUM, COUNT, MEAN, MEDIAN]
+        matches = np.hstack([matches, matches[:, mixed].any(axis=1, keepdims=True)])
+        best_of_mixed = np.minimum(evidence[:, mixed].min(axis=1, keepdims=True) + np.log(4), 0)
+        evidence = np.hstack([evidence, best_of_mixed])
+        filled = ~np.isnan(cells)
+        unexplained, signs = (filled & ~matches).sum(axis=2), (evidence < 0).sum(axis=2)
+        odd_gap = (self.complete & ~filled).any(axis=2)
+        # Beside sums or means may stand a ratio or a weighted mean, but only a few.
+        spare = np.zeros_like(signs)
+        spare[:, [SUM, -1]] = telling[:, SUM].sum(axis=1, keepdims=True) // 2
+        spare[:, MEAN] = signs[:, MEAN] // 4
         # One column can agree by chance, unless the row holds no other number.
-        alone = count == 1 and not unexplained and (matches[SUM] | odd_gap & matches[MEAN]).any()
-        if (count < 2 and not alone) or 2 * unexplained > count:
-            return NO_EVIDENCE
-        cells = np.where(matches, self._closeness(row, errors), 0)
-        cells[MEAN : HIGHEST + 1] *= ~_is_balanced(figures)  # such as a design's centre point
-        cells[:, (self.sample == row).sum(axis=0) > max(2, _COMMON * len(self.sample))] = 0
-        chance = unexplained * _UNEXPLAINED_CELL + _ODD_GAP * odd_gap * (3 if alone else 1)
-        while explained.any():  # the fewest statistics that explain the row
-            merits = (cells - matches)[:, explained].sum(axis=1)
-            best = int(merits.argmin())
-            chance += _EACH_STATISTIC + cells[best, explained].sum()
-            explained &= ~matches[best]
-        return float(chance)
+        alone = filled.sum(axis=2) == 1
+        fewest = np.full_like(signs, 2)
+        fewest[:, [SUM, MEAN]] -= alone & np.hstack([alone, odd_gap])
+        fewest[:, LOWEST : HIGHEST + 1] = 3
+        chances = evidence.sum(axis=2) + unexplained * _UNEXPLAINED_CELL + _EACH_STATISTIC
+        chances += _ODD_GAP * odd_gap * (1 + 2 * alone)
+        possible = (unexplained <= spare) & (signs >= fewest)
+        best: Floats = np.where(possible, chances, NO_EVIDENCE).min(axis=1)
+        return best
+
+    def chance(self, row: Floats, body: Floats) -> float:
+        return float(self.chances(row[None], statistics(body))[0])
 
     @quietly
     def likeliest(self, rows: Floats, sums: Floats, counts: NDArray[np.number]) -> list[int]:
@@ -80,34 +90,42 @@ class Evidence:
             closeness = np.fmin(self._closeness(rows, np.abs(rows - figures)), 0).sum(axis=1)
             best = int(closeness.argmin())
             near = np.abs(rows[best] - figures[best]) <= 0.5 + 0.002 * np.abs(rows[best])
-            if 3 * near.sum() >= 2 * np.isfinite(rows[best]).sum():
+            if 3 * near.sum() >= 2 * np.isfinite(rows[best]).sum() and closeness[best] < -3:
                 found.add(best)
         return sorted(found)
 
     @quietly
-    def may_sum_up(self, rows: Floats, numbers: Floats, unsure: int) -> list[bool]:
+    def may_sum_up(self, rows: Floats, numbers: Floats, unsure: int) -> NDArray[np.bool_]:
         """Whether each row is near statistics of the numbers, whose outer rows may be no data."""
         if len(numbers) <= 3 * unsure:
-            return [True] * len(rows)
+            return np.ones(len(rows), bool)
         figures = statistics(numbers[unsure // 2 : -unsure // 2])
         slack = np.tile(4 * self.spread * unsure / len(numbers), (len(figures), 1))
         slack[SUM] = 2 * unsure * np.fmax(-figures[LOWEST], figures[HIGHEST])
         slack[COUNT], slack[-2:] = unsure, np.abs(figures[-2:]) / 4
-        verdicts = []
-        for row in rows:
-            near = np.abs(row - figures) <= slack + _last_digit(row) / 2
-            extreme = (row <= figures[LOWEST]) | (row >= figures[HIGHEST])
-            most = (near.sum(axis=1).max(), extreme.sum(), near[: MEAN + 1].any(axis=0).sum())
-            verdicts.append(bool(3 * max(most) >= 2 * np.isfinite(row).sum()))
-        return verdicts
+        cells = rows[:, None]
+        near = np.abs(cells - figures) <= slack + self._tolerance(cells, figures)
+        near[:, LOWEST], near[:, HIGHEST] = rows <= figures[LOWEST], rows >= figures[HIGHEST]
+        near[:, SUM] |= near[:, [COUNT, MEAN, MEDIAN]].any(axis=1)
+        return 3 * near.sum(axis=2).max(axis=1) >= 2 * np.isfinite(rows).sum(axis=1)
 
-    def _tolerance(self, row: Floats, figures: Floats) -> Floats:
-        """(statistic, column): a summary is rounded, and may be of rows before their rounding."""
-        own = _last_digit(row)
-        tolerance = np.tile(own / 2 + 1e-9 * np.abs(row), (len(figures), 1))
-        tolerance[SUM] += np.fmin(self.unit * np.sqrt(figures[COUNT]), 0.002 * np.abs(row))
-        tolerance[[COUNT, LOWEST, HIGHEST]] = 1e-9 * np.abs(row)
-        return tolerance
+    def _tolerance(self, cells: Floats, figures: Floats) -> Floats:
+        """A summary is rounded, and may be of the rows before their rounding."""
+        size = np.abs(cells)
+        coarsest = np.fmax(self.unit, np.fmax(self.spread / 10, size / 100))
+        tolerance = np.repeat(np.fmin(_last_digit(cells), coarsest) / 2, len(figures), axis=1)
+        tolerance[:, SUM] += np.fmin(self.unit * np.sqrt(figures[COUNT]), 0.002 * size[:, 0])
+        tolerance[:, [COUNT, LOWEST, HIGHEST]] = 0
+        return tolerance + 1e-9 * size
+
+    def _telling(self, cells: Floats, figures: Floats) -> NDArray[np.bool_]:
+        """Where a match would say something: not with a common value, nor in a planned column."""
+        common = (self.sample == cells).sum(axis=1) > max(2, _COMMON * len(self.sample))
+        at_an_end = (cells == figures[LOWEST]) | (cells == figures[HIGHEST])
+        telling = np.repeat(~at_an_end, len(figures), axis=1)  # the sum of one term is no sum
+        telling[:, [LOWEST, HIGHEST]] = figures[LOWEST] < figures[HIGHEST]
+        telling[:, MEAN:HIGHEST] &= ~_is_balanced(figures)  # such as a design's centre point
+        return telling & ~common[:, None]
 
     def _closeness(self, cells: Floats, errors: Floats) -> Floats:
         """ln of the chance that a cell of its column falls so near to a given number."""

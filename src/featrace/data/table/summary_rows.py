@@ -45,18 +45,18 @@ def _at_the_ends(numbers: Floats, evidence: Evidence) -> Search:
     """The rows at the top and the bottom that best sum up all those between."""
     rows = len(numbers)
     most = min(_MOST_AT_AN_END, rows - _FEWEST_TERMS)
-    top, bottom = evidence.may_sum_up(numbers[[0, -1]], numbers, 2 * most)
+    hopeful = evidence.may_sum_up(numbers[[0, 1, -2, -1]], numbers, 2 * most)
+    top, bottom = (most * bool(end.any()) for end in (hopeful[:2], hopeful[2:]))
     best, found = _CERTAIN, []
-    for above, below in product(range(1 + top * most), range(1 + bottom * most)):
+    for above, below in product(range(1 + top), range(1 + bottom)):
         if not 0 < above + below <= most or min(above, below) > 1:
             continue
-        figures = statistics(numbers[above : rows - below])
-        ends = [*range(above), *range(rows - below, rows)]
-        chances = {row: evidence.chance(numbers[row], figures) for row in ends}
-        explained = [row for row in ends if chances[row] < NO_EVIDENCE]
-        chance = sum(chances[row] if row in explained else _UNEXPLAINED_ROW for row in ends)
-        if chance < best:
-            best, found = chance, explained
+        ends = np.array([*range(above), *range(rows - below, rows)])
+        chances = evidence.chances(numbers[ends], statistics(numbers[above : rows - below]))
+        chance = np.minimum(chances, _UNEXPLAINED_ROW).sum()
+        # One row must be certain, and then those beside it need only agree.
+        if chance < best and chances.min() < _CERTAIN:
+            best, found = chance, ends[chances < NO_EVIDENCE].tolist()
         yield None
     yield found
 
@@ -68,7 +68,7 @@ def _among_the_rest(numbers: Floats, evidence: Evidence) -> Search:
         filled = np.nan_to_num(numbers)
         counts = np.isfinite(numbers).sum(axis=0) - 1
         for row in evidence.likeliest(numbers, filled.sum(axis=0) - filled, counts):
-            others = statistics(np.delete(numbers, row, axis=0))
+            others = np.delete(numbers, row, axis=0)
             if evidence.chance(numbers[row], others) + np.log(len(numbers)) < _CERTAIN:
                 found.append(row)
     yield found
@@ -87,7 +87,7 @@ def _subtotals(numbers: Floats, evidence: Evidence) -> Search:
         total = 0.0
         while hit := _next_subtotal(numbers, start, evidence, bool(found)):
             row, chance = hit
-            stretch = statistics(numbers[start:row])
+            stretch = numbers[start:row]
             while chance < _FOLLOWS:  # the rows straight below may say more, or sum up more
                 found.append(row)
                 total, row, chance = total + chance, row + 1, NO_EVIDENCE
@@ -97,30 +97,31 @@ def _subtotals(numbers: Floats, evidence: Evidence) -> Search:
                         chance, outer = 2 * _FOLLOWS, row + 1
             start = row
             yield None
-        # One stretch is the whole table, which is for the search at the ends.
-        if len(found) > 1 and total + np.log(len(numbers)) < _CERTAIN and _has_gap(found):
+        # Subtotals go on to the end. One stretch alone is for the search at the ends.
+        several = bool(found) and found[-1] - found[0] >= len(found)
+        if several and len(numbers) - start <= _MOST_AT_AN_END and total < 2 * _CERTAIN:
             yield found
             return
         yield None
-
-
-def _has_gap(rows: list[int]) -> bool:
-    return rows[-1] - rows[0] >= len(rows)
 
 
 def _next_subtotal(
     numbers: Floats, start: int, evidence: Evidence, expected: bool
 ) -> tuple[int, float] | None:
     """The first row that sums up the rows from `start` to it, and the chance of that."""
-    skipped = 1 if expected else 2  # alone, a copy of one row proves nothing
+    pair = numbers[start : start + 2]
+    if expected and len(pair) == 2 and np.isfinite(pair[1]).any():
+        if ((pair[0] == pair[1]) | np.isnan(pair[1])).all():  # a stretch of one row
+            return start + 1, _FOLLOWS - 1
+    skipped = 2
     size = _FIRST_WINDOW
     while len(window := numbers[start : start + size]) > skipped:
         sums = np.cumsum(np.nan_to_num(window[:-1]), axis=0)[skipped - 1 :]
         counts = np.cumsum(np.isfinite(window[:-1]), axis=0)[skipped - 1 :]
         for place in evidence.likeliest(window[skipped:], sums, counts):
             stop = skipped + place
-            chance = evidence.chance(window[stop], statistics(window[:stop]))
-            if chance + (0 if expected else np.log(stop)) < _FOLLOWS:
+            chance = evidence.chance(window[stop], window[:stop])
+            if chance + np.log(stop) < _FOLLOWS:
                 return start + stop, chance
         if len(window) < size or size >= _LONGEST_STRETCH:
             break
@@ -135,4 +136,4 @@ def _closes_section(numbers: Floats, start: int, found: list[int], evidence: Evi
         return False
     inner: Ints = np.array([place - start for place in found if place >= start], np.intp)
     section = np.delete(numbers[start:row], inner, axis=0)
-    return len(section) > 1 and evidence.chance(numbers[row], statistics(section)) < 2 * _FOLLOWS
+    return len(section) > 1 and evidence.chance(numbers[row], section) < 2 * _FOLLOWS
