@@ -56,7 +56,7 @@ def main():
             n: write_csv(Path(name) / f"{n}.csv", *problem(n, 40))
             for n in (20_000, 100_000, 200_000)
         }
-        title = "From file to answer (ours runs three methods and nested CV; the peer, two methods)"
+        title = "From file to answer (ours: three methods, honest scores, stability; the peer: two)"
         table(title, "Table", "Ours", "pandas and scikit-learn", "Faster")
         for label, file, target in (
             ("Hitters", hitters, "Salary"),

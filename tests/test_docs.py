@@ -8,6 +8,9 @@ from pathlib import Path
 
 import pytest
 
+import featrace
+from featrace.api.options import DEFAULTS
+from featrace.cli import main
 from featrace.lab import link
 
 ROOT = Path(__file__).parents[1]
@@ -43,5 +46,24 @@ def test_links_between_pages_lead_somewhere():
 
 
 def test_every_link_key_is_documented():
-    table = (ROOT / "docs/hosting.md").read_text("utf-8")
+    table = (ROOT / "docs/links.md").read_text("utf-8")
     assert [key for key in link.OPTIONS if not re.search(rf"^\|[^|]*`{key}`", table, re.M)] == []
+
+
+@pytest.mark.parametrize("command", ["race", "stability"])
+def test_every_option_is_in_the_reference(command, capsys):
+    with pytest.raises(SystemExit):
+        main([command, "--help"])
+    reference = (ROOT / "docs/reference.md").read_text("utf-8")
+    flags = set(re.findall(r"--[a-z][a-z-]*[a-z]\b(?!-)", capsys.readouterr().out))
+    assert "--target" in flags
+    assert [flag for flag in flags if flag not in reference] == []
+    assert [name for name in DEFAULTS if f"`{name}=" not in reference] == []
+
+
+def test_every_key_of_the_json_is_in_the_reference():
+    sample, reference = featrace.simulate("few"), (ROOT / "docs/reference.md").read_text("utf-8")
+    results = [featrace.race(sample).to_dict(), featrace.stability(sample, resamples=5)]
+    results += [result["methods"]["forward"] for result in results]
+    results += [featrace.subsets(sample), featrace.lasso(sample)]
+    assert {key for result in results for key in result if f"`{key}`" not in reference} == set()

@@ -8,11 +8,10 @@ from pathlib import PurePath
 from typing import Any
 
 from featrace.analysis.as_json import honest_key, race_json
-from featrace.analysis.honest import Honest
 from featrace.analysis.named_race import NamedRace, Problem
-from featrace.analysis.record import RaceRecord, record_race
+from featrace.analysis.record import RaceRecord
 from featrace.data.simulated.samples import Sample
-from featrace.jobs import Job, finish
+from featrace.jobs import Job
 from featrace.view.export.csv_text import as_csv, block_rows, cell, rows_csv
 from featrace.view.export.script import check_script
 
@@ -78,15 +77,3 @@ def _inputs(race: NamedRace, result: dict[str, Any]) -> Iterator[tuple[str, obje
     yield from (("keep", name) for name in result["keep"])
     yield from (("left_out", name) for name in (*race.dataset.excluded, *race.dataset.set_aside))
     yield from (("note", note) for note in result["notes"])
-
-
-FILE_NAMES = {kind: f"featrace-{ending}" for kind, ending in KINDS.items()}
-
-
-def export(kind: str, race: NamedRace, honest: Honest | None) -> list[str]:
-    record = finish(record_race(race, honest))
-    return [b"".join(finish(contents(kind, record))).decode("utf-8-sig")]
-
-
-def encoding(kind: str) -> str:
-    return "utf-8-sig" if FILE_NAMES[kind].endswith(".csv") else "utf-8"

@@ -5,7 +5,7 @@ from zlib import crc32
 import numpy as np
 
 from featrace.analysis.named_race import NamedRace
-from featrace.jobs import Job, finish
+from featrace.jobs import Job
 from featrace.view.export.csv_text import cell, titles
 from featrace.view.export.script_text import EARLIEST, FAMILIES, SCRIPT
 
@@ -59,7 +59,3 @@ def _checksum(race: NamedRace, used: list[str]) -> Job[int]:
         checksum = crc32((column + 0.0).astype("<f8").tobytes(), checksum)  # + 0.0: no -0.0
         yield done / len(columns)
     return checksum
-
-
-def script(race: NamedRace) -> str:
-    return finish(check_script(race, "featrace-rows.csv"))
