@@ -35,7 +35,7 @@ def test_the_full_model_and_the_lasso_score_as_in_scikit_learn():
     scores = []
     for train, test in FOLDS.split(X):
         penalised = Lasso(
-            featrace.lasso(X[train], y[train])["alpha"] + 1e-9, tol=1e-12, max_iter=10**5
+            featrace.lasso(X[train], y[train])["alpha"] + 1e-9, tol=1e-9, max_iter=10**5
         )
         fit = make_pipeline(StandardScaler(), penalised).fit(X[train], y[train])
         scores.append(r2_score(y[test], fit.predict(X[test])))

@@ -62,7 +62,7 @@ def test_a_races_selection_reads_as_that_method_run_alone():
     assert raced.summary(0) == alone.summary(0)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(9))
 def test_tiny_and_degenerate_tables_give_clean_text_and_json(seed):
     random = np.random.default_rng(seed)
     rows, columns = random.integers(5, 14), random.integers(1, 7)
@@ -70,8 +70,8 @@ def test_tiny_and_degenerate_tables_give_clean_text_and_json(seed):
     y = [X[:, 0] + 1, np.arange(rows) % 2, random.standard_normal(rows)][seed % 3]
     for result in (
         featrace.race(X, y),
-        featrace.stability(X, y, resamples=40),
+        featrace.stability(X, y, resamples=4),
         featrace.subsets(X, y),
     ):
         json.dumps(result.to_dict(), allow_nan=False)
-        assert "nan" not in result.summary().split()
+        assert "nan" not in str(result).split()

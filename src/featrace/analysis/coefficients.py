@@ -38,6 +38,7 @@ class Term(NamedTuple):
 class FinalModel(NamedTuple):
     methods: tuple[str, ...]  # those that end on it; the bootstrap's figures are the first one's
     features: frozenset[int]
+    fit: Coefficients
     terms: tuple[Term, ...]  # the intercept first
     training_r2: float
     came_back: float | None = None  # the share of resamples that ended on exactly these features
@@ -74,7 +75,7 @@ def _final_model(
         Term(names[at], feature, estimates[at], spreads[at] if isfinite(spreads[at]) else None)
         for at, feature in _places(race, features)
     )
-    return FinalModel(methods, features, terms, 1 - score.loss)
+    return FinalModel(methods, features, fit, terms, 1 - score.loss)
 
 
 def with_bootstrap(model: FinalModel, survey: Survey | None) -> FinalModel:

@@ -127,8 +127,3 @@ def _dependency(names: list[Message]) -> Message:
         name=name,
         sources=listing(sources, most=8),
     )
-
-
-def preparation_notes(dataset: Dataset) -> list[Message]:
-    """The old form, until its caller has moved."""
-    return list(dataset.notes)

@@ -1,6 +1,7 @@
 """The best, Forward's and Backward's model of each size, under every yardstick at once."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,8 @@ class SizedModel(NamedTuple):
         return len(self.features)
 
 
-class SizePaths(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class SizePaths:
     paths: Mapping[str, Sequence[SizedModel]]  # BEST, forward, backward: those that exist, rising
 
     @property

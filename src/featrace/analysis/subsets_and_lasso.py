@@ -1,6 +1,6 @@
 """All that is known of a best subset search, and of a lasso."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from featrace.analysis import best_subsets
 from featrace.analysis.named_race import (
@@ -72,16 +72,3 @@ def record_lasso(problem: Problem) -> Job[LassoRecord]:
     judge, keep = yield from portion(make_judge(problem), 0, 0.5)
     path = yield from portion(judge.family.lasso(keep), 0.5, 1)
     return LassoRecord(problem, judge, keep, path)
-
-
-# The old forms, until their callers have moved.
-def subsets_record(problem: Problem) -> Job[dict[str, Any]]:
-    from featrace.analysis.as_json import subsets_json
-
-    return subsets_json((yield from record_subsets(problem)))
-
-
-def lasso_record(problem: Problem) -> Job[dict[str, Any]]:
-    from featrace.analysis.as_json import lasso_json
-
-    return lasso_json((yield from record_lasso(problem)))

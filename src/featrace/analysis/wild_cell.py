@@ -68,7 +68,7 @@ def find_wild_cell(race: NamedRace) -> Job[WildCell | None]:
         problem = race.problem._replace(plan=race.plan.without(suspect.row))
         stretch = (0.1 + 0.9 * tried / len(suspects) for tried in (done, done + 1))
         try:
-            without = yield from portion(run_race(problem, race.methods, "moves"), *stretch)
+            without = yield from portion(run_race(problem, race.methods, "ends"), *stretch)
         except InputError:  # the other rows cannot be raced
             continue
         if without.finals and (wild := (yield from _if_decisive(suspect, race, without))):

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 
 class _JsonResult(dict[str, Any]):
+    _record: Any
+
     def __getattr__(self, name: str) -> Any:
         if name not in self:
             raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
@@ -26,7 +28,7 @@ class _JsonResult(dict[str, Any]):
 
     def summary(self) -> str:
         """The result as the command line prints it, and its notes."""
-        return Text(with_notes(self._text(), self.notes))
+        return Text(with_notes(self._text(), self._record.notes))
 
     def to_dict(self) -> dict[str, Any]:
         """The result as a plain dict."""

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from featrace.analysis.honest import Honest, honest_scores
 from featrace.analysis.named_race import NamedRace
+from featrace.api.borrowed import check_unchanged
 from featrace.jobs import finish
-from featrace.messages import InputError
+from featrace.messages import InputError, Message
 
 if TYPE_CHECKING:
     from featrace.analysis.coefficients import FinalModel
     from featrace.analysis.record import RaceRecord
+    from featrace.data.table import Way
     from featrace.engine.arrays import Floats
     from featrace.view.terminal import Terminal
 
@@ -31,29 +33,43 @@ def terminal() -> Terminal:
     return Terminal(100, colour=False)
 
 
-def with_notes(text: str, notes: Iterable[object]) -> str:
-    return "\n".join([text, "", *map(terminal().paragraph, notes)]).rstrip()
+def with_notes(text: str, notes: Iterable[Message]) -> str:
+    """A note that leaves a choice is followed by the argument for each way on."""
+    lines = [
+        terminal().paragraph(note, *map(_argument, getattr(note, "ways", ()))) for note in notes
+    ]
+    return "\n".join([text, "", *lines]).rstrip()
+
+
+def _argument(way: Way) -> str:
+    return f"({way.label}: {way.option}={way.value!r})"
 
 
 class _Outcome:
     def __init__(self, race: NamedRace) -> None:
         self._race = race
 
+    @property
+    def _checked_race(self) -> NamedRace:
+        """For work that reads the rows again."""
+        check_unchanged(self._race.dataset)
+        return self._race
+
     @cached_property
     def _honest(self) -> Honest:
-        return finish(honest_scores(self._race))
+        return finish(honest_scores(self._checked_race))
 
     @cached_property
     def _quick_record(self) -> RaceRecord:
         from featrace.analysis.record import record_race
 
-        return finish(record_race(self._race, None))
+        return finish(record_race(self._checked_race, None))
 
     @cached_property
     def _record(self) -> RaceRecord:
         from featrace.analysis.comparison import compare
 
-        comparison = finish(compare(self._race, self._honest))
+        comparison = finish(compare(self._checked_race, self._honest))
         return self._quick_record._replace(honest=self._honest, comparison=comparison)
 
     @property
@@ -94,12 +110,12 @@ class _Outcome:
         from featrace.analysis.stability import bootstrap, unasked_resamples
 
         count = unasked_resamples(self._race) if resamples is None else resamples
-        survey = finish(bootstrap(self._race, count)) if count else None
+        survey = finish(bootstrap(self._checked_race, count)) if count else None
         record = self._record._replace(survey=survey)
         return Text(with_notes(terminal().race(record, detail=True), record.notes))
 
     def __str__(self) -> str:
-        return with_notes(terminal().race(self._quick_record), self.notes)
+        return with_notes(terminal().race(self._quick_record), self._quick_record.notes)
 
     def _repr_html_(self) -> str:
         from featrace.view.notebook import race_view
@@ -167,7 +183,7 @@ class Selection(_Outcome):
     def _model(self) -> FinalModel:
         from featrace.analysis.coefficients import final_models
 
-        return finish(final_models(self._race))[0]
+        return finish(final_models(self._checked_race))[0]
 
     @property
     def moves(self) -> list[dict[str, Any]]:
@@ -220,7 +236,7 @@ class Selection(_Outcome):
         from featrace.data.table.new_rows import encode
 
         rows = encode(self._race.dataset, X, self.features)
-        return self._race.family.predict(self._race.coefficients(self._last.features), rows)
+        return self._race.family.predict(self._model.fit, rows)
 
     def to_dict(self) -> dict[str, Any]:
         """The model and what it was chosen from, with the keys of `featrace race --json`."""

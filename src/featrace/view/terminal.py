@@ -5,18 +5,19 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from featrace.analysis.coefficients import FinalModel
-from featrace.analysis.named_race import NamedRace, Problem
+from featrace.analysis.named_race import NamedRace
 from featrace.analysis.notes import cannot_start
 from featrace.analysis.record import RaceRecord
 from featrace.analysis.stability import Survey
-from featrace.messages import _, ngettext
+from featrace.messages import _
 from featrace.view.text import comparison, methods, moves, stability, verdict
 from featrace.view.text.coefficients import model_title, term_notes, term_table
 from featrace.view.text.layout import Layout, blocks, lines
-from featrace.view.text.names import feature_list, method_name, rule_name
-from featrace.view.text.numbers import fixed, value
+from featrace.view.text.names import method_name
+from featrace.view.text.numbers import fixed
 from featrace.view.text.rules import demand
-from featrace.view.text.tables import NOTHING, TextTable, without_empty_columns
+from featrace.view.text.standings import standings_table, story
+from featrace.view.text.tables import TextTable
 
 if TYPE_CHECKING:
     from featrace.analysis.subsets_and_lasso import LassoRecord, SubsetsRecord
@@ -28,10 +29,11 @@ class Terminal(Layout):
         race, models = record.race, record.bootstrapped
         simulated = race.truth is not None
         parts = [
-            self._facts(record) if detail else self._heading(race.problem, demand(race.judge)),
-            self._verdict(record),
-            self._standings(race) if detail or simulated or len(models) > 1 else "",
+            self._facts(record) if detail else self._heading(race),
+            self._story(record),
         ]
+        if detail or simulated or len(models) > 1:
+            parts.append(self.table(standings_table(race), [*race.finals]))
         if detail or not simulated:
             parts += [self._model(race, model) for model in (models if detail else models[:1])]
         parts.append(self._honest(record, explained=detail))
@@ -48,7 +50,7 @@ class Terminal(Layout):
     def stability(self, record: RaceRecord) -> str:
         race, survey = record.race, record.survey
         assert survey is not None
-        heading = self._heading(race.problem, demand(race.judge))
+        heading = self._heading(race)
         found = self._stability(survey, race.verdict.winner)
         return blocks([heading, *found, self._model(race, record.bootstrapped[0])])
 
@@ -58,18 +60,10 @@ class Terminal(Layout):
         names, rule = record.problem.dataset.names, record.judge.rule
         table = sizes.size_table(names, record.sizes)
         detours = sizes.detour_table(names, record.sizes, rule.name)
-        best = next(model for model in record.sizes.leading if model.size == record.best_size)
-        answer = ngettext(
-            "By {rule}, the best of all models has {n} feature: {names}.",
-            "By {rule}, the best of all models has {n} features: {names}.",
-            best.size,
-            rule=rule_name(rule),
-            names=", ".join(names[feature] for feature in sorted(best.features)) or NOTHING,
-        )
         return blocks(
             [
-                self._heading(record.problem),
-                self.paragraph(answer),
+                self.paragraph(methods.heading(record.problem)),
+                self.paragraph(sizes.best_model(record)),
                 lines(self.table(table), self.paragraph(*sizes.size_choices(record.sizes))),
                 lines(
                     self.paragraph(sizes.detour_summary(record.sizes)),
@@ -83,58 +77,22 @@ class Terminal(Layout):
 
         return blocks(
             [
-                self._heading(record.problem),
+                self.paragraph(methods.heading(record.problem)),
                 lines(self.table(lasso.choice_table(record)), self.paragraph(lasso.choice_note())),
                 self.paragraph(lasso.entry_order(record)),
             ]
         )
 
-    def _heading(self, problem: Problem, *more: str) -> str:
-        dataset = problem.dataset
-        parts = [
-            _("Target: {name}", name=methods.target_name(problem)),
-            ngettext("{n} feature", "{n} features", len(dataset.names)),
-            ngettext("{n} row", "{n} rows", len(dataset.y)),
-            methods.folds_name(problem),
-        ]
-        return self.paragraph(" · ".join([*parts, *more]))
+    def _heading(self, race: NamedRace) -> str:
+        return self.paragraph(methods.heading(race.problem, demand(race.judge)))
 
     def _facts(self, record: RaceRecord) -> str:
         return self.table(TextTable(["", ""], methods.facts(record)))
 
-    def _verdict(self, record: RaceRecord) -> str:
-        race = record.race
-        cautions = verdict.cautions(race, record.honest) if race.truth is None else []
-        if len(race.tracks) == 1:
-            return self.paragraph(*cautions)
-        headline = verdict.headline(race)
-        barred = [
-            f"{method_name(m)} {cannot_start(race)}." for m in race.tracks if m not in race.finals
-        ]
-        story = verdict.decision(race), verdict.disagreement(race), *barred, *cautions
-        return self.paragraph(headline, *story).replace(headline, self.paint(headline, "bold"), 1)
-
-    def _standings(self, race: NamedRace) -> str:
-        own = race.rule.names_winner
-        titles = [_("Method"), rule_name(race.rule), _("CV R²"), _("Models scored")]
-        titles += [_("Features"), _("Found the truth?")]
-        rows = [
-            [
-                method_name(method) + " ★" * (method == race.verdict.winner),
-                value(race.rule, race.deciding_score(method)) if own else "",
-                fixed(look.cv_r2, 4),
-                str(look.models_scored),
-                *self._holding(race, look.features),
-            ]
-            for method, look in race.finals.items()
-        ]
-        return self.table(without_empty_columns(titles, rows), [*race.finals])
-
-    @staticmethod
-    def _holding(race: NamedRace, features: frozenset[int]) -> tuple[str, str]:
-        if race.truth is None:
-            return f"{len(features)} · {feature_list(race, features)}", ""
-        return str(len(features)), verdict.truth_check(race, features)
+    def _story(self, record: RaceRecord) -> str:
+        headline = verdict.headline(record.race)
+        text = self.paragraph(*story(record))
+        return text.replace(headline, self.paint(headline, "bold"), 1)
 
     def _model(self, race: NamedRace, model: FinalModel) -> str:
         title = self.paint(self.paragraph(model_title(model)), "bold")
@@ -156,14 +114,14 @@ class Terminal(Layout):
         )
 
     def _stability(self, survey: Survey, method: str) -> list[str]:
-        story = self.paragraph(
+        found = self.paragraph(
             stability.steadiness(survey, method), *stability.stand_in_sentences(survey, method)
         )
         if method not in survey.tallies:
-            return [story]
-        how = stability.resampling_explanation(survey), stability.inclusion_note()
+            return [found]
+        how = stability.resampling_explanation(survey.race), stability.inclusion_note()
         return [
-            story,
+            found,
             lines(self.table(stability.inclusion_table(survey)), self.paragraph(*how)),
             self.table(stability.commonest_table(survey, method)),
         ]

@@ -4,7 +4,7 @@ from featrace.analysis.coefficients import FinalModel, Term, odds_ratio
 from featrace.analysis.named_race import NamedRace
 from featrace.analysis.record import coefficient_rows
 from featrace.messages import _, ngettext
-from featrace.view.text.names import listed, method_name, quoted
+from featrace.view.text.names import label, listed, method_name, quoted
 from featrace.view.text.numbers import percent, plain
 from featrace.view.text.tables import NOTHING, TextTable, figure, without_empty_columns
 
@@ -22,7 +22,7 @@ def term_table(race: NamedRace, model: FinalModel) -> TextTable:
     titles = [_("Term"), _("Estimate"), _("Std. error"), _("Picked"), _("Odds ratio")]
     rows = [
         [
-            term.name,
+            _("(intercept)") if term.feature is None else label(race, term.name),
             figure(term.estimate),
             figure(term.standard_error, 3),
             "" if term.picked is None else percent(term.picked),
@@ -47,9 +47,9 @@ def term_notes(race: NamedRace, model: FinalModel) -> list[str]:
     if model.intercept.interval:
         found.append(
             _(
-                "The standard errors take the features as given. The intervals are usually wider, "
-                "because they come from repeating the whole selection, and count a feature as "
-                "having no effect whenever it was not picked."
+                "The standard errors take the features as given. The intervals are often wider, "
+                "because they come from repeating the whole selection, where a feature that is "
+                "not picked has no effect."
             )
         )
     elif model.features - race.keep:
@@ -58,7 +58,7 @@ def term_notes(race: NamedRace, model: FinalModel) -> list[str]:
         found.append(
             _(
                 "One more unit of a term multiplies the odds of {event} by its odds ratio.",
-                event=quoted(dataset.classes[1]),
+                event=quoted(label(race, dataset.classes[1])),
             )
         )
         if model.intercept.interval:

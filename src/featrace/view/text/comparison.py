@@ -6,8 +6,8 @@ from featrace.analysis.named_race import NamedRace
 from featrace.data.simulated.samples import FRESH_ROWS
 from featrace.engine.race import TIE_BAND
 from featrace.messages import N_, _
-from featrace.view.text.names import method_name, quoted
-from featrace.view.text.numbers import fixed
+from featrace.view.text.names import label, method_name, quoted
+from featrace.view.text.numbers import count, fixed
 from featrace.view.text.tables import NOTHING, TextTable, figure, without_empty_columns
 
 _NAMES = {
@@ -44,8 +44,8 @@ def honest_explanation(race: NamedRace) -> str:
         how = _("Nested CV repeats the whole search inside each fold, and scores it on the rest.")
     else:
         how = _(
-            "Here each final model predicts {n},000 new rows that it never saw.",
-            n=FRESH_ROWS // 1000,
+            "Here each final model predicts {n} new rows that it never saw.",
+            n=count(FRESH_ROWS),
         )
     return f"{why} {how}"
 
@@ -95,7 +95,7 @@ def _in_practice(race: NamedRace, ours: Entry, baseline: Entry) -> list[str]:
     if ours.measures.accuracy is None or baseline.measures.accuracy is None:
         sentence = _(
             "A prediction of {target} is typically off by {error}; with no features, by {plain}.",
-            target=quoted(race.dataset.target),
+            target=quoted(label(race, race.dataset.target)),
             error=figure(ours.measures.error, 3),
             plain=figure(baseline.measures.error, 3),
         )

@@ -5,8 +5,9 @@ from featrace.analysis.named_race import NamedRace, Problem
 from featrace.analysis.record import RaceRecord
 from featrace.engine.race import TIE_BAND
 from featrace.messages import N_, _, ngettext
-from featrace.view.text.names import listed, method_name, quoted, rule_name
-from featrace.view.text.numbers import fixed, percent
+from featrace.version import __version__
+from featrace.view.text.names import label, listed, method_name, quoted, rule_name
+from featrace.view.text.numbers import count, fixed, percent
 from featrace.view.text.rules import demand
 
 _FAMILIES = {"linear": N_("linear regression"), "logistic": N_("logistic regression")}
@@ -15,19 +16,32 @@ _FAMILIES = {"linear": N_("linear regression"), "logistic": N_("logistic regress
 def target_name(problem: Problem) -> str:
     """With its event, if it is a yes-or-no target."""
     dataset = problem.dataset
-    return f"{dataset.target} = {dataset.classes[1]}" if dataset.classes else dataset.target
+    words = [dataset.target, *(dataset.classes or ())[1:]]
+    return " = ".join(words if dataset.truth is None else map(_, words))
 
 
 def folds_name(problem: Problem) -> str:
     return _("{k} folds, {how}", k=len(problem.plan.folds.tests), how=problem.plan.label())
 
 
+def heading(problem: Problem, *more: str) -> str:
+    dataset = problem.dataset
+    rows = len(dataset.y)
+    parts = [
+        _("Target: {name}", name=target_name(problem)),
+        ngettext("{n} feature", "{n} features", len(dataset.names)),
+        ngettext("{rows} row", "{rows} rows", rows, rows=count(rows)),
+        folds_name(problem),
+    ]
+    return " · ".join([*parts, *more])
+
+
 def facts(record: RaceRecord) -> list[tuple[str, str]]:
-    """Those that apply, each with its label."""
+    """Those that apply, each with its title."""
     race, dataset = record.race, record.race.dataset
-    rows = str(len(dataset.y))
+    rows = count(len(dataset.y))
     if dataset.rows_given > len(dataset.y):
-        rows = _("{used} of {given}", used=len(dataset.y), given=dataset.rows_given)
+        rows = _("{used} of {given}", used=rows, given=count(dataset.rows_given))
     found = [
         (_("Target"), target_name(race.problem)),
         (_("Model"), _(_FAMILIES[dataset.family])),
@@ -40,17 +54,17 @@ def facts(record: RaceRecord) -> list[tuple[str, str]]:
         (_("Gaps filled"), ", ".join(dataset.filled)),
         (_("Left out"), ", ".join([*dataset.excluded, *dataset.set_aside])),
     ]
-    return [(label, text) for label, text in found if text]
+    return [(title, text) for title, text in found if text]
 
 
 def methods_paragraph(record: RaceRecord) -> str:
     race = record.race
     parts = [*_data(race), *_search(race), *_honesty(record), *_resampling(record)]
-    return " ".join([*parts, _("The analysis used featrace.")])
+    return " ".join([*parts, _("The analysis used featrace {version}.", version=__version__)])
 
 
-def _names(names: list[str]) -> str:
-    return listed([quoted(name) for name in names], most=30)
+def _names(race: NamedRace, names: list[str]) -> str:
+    return listed([quoted(label(race, name)) for name in names], most=30)
 
 
 def _data(race: NamedRace) -> list[str]:
@@ -62,7 +76,7 @@ def _data(race: NamedRace) -> list[str]:
             len(dataset.names),
             target=quoted(target_name(race.problem)),
             family=_(_FAMILIES[dataset.family]),
-            rows=len(dataset.y),
+            rows=count(len(dataset.y)),
         )
     ]
     if dropped := dataset.rows_dropped:
@@ -78,7 +92,7 @@ def _data(race: NamedRace) -> list[str]:
             _(
                 "Missing values of {names} were replaced by the mean, with an indicator for each "
                 "such feature.",
-                names=_names(list(dataset.filled)),
+                names=_names(race, list(dataset.filled)),
             )
         )
     return found
@@ -96,7 +110,7 @@ def _search(race: NamedRace) -> list[str]:
     if race.terms.size is not None:
         found.append(_("The size of the model was set to {n}.", n=race.terms.size))
     if race.keep:
-        found.append(_("Every model held {names}.", names=_names(race.named(race.keep))))
+        found.append(_("Every model held {names}.", names=_names(race, race.named(race.keep))))
     found.append(str(race.plan.describe()))
     if race.dataset.classes:
         found.append(_("R² here is McFadden's."))
@@ -114,7 +128,7 @@ def _search(race: NamedRace) -> list[str]:
         )
     chosen = race.named(race.finals[winner].features)
     found.append(
-        _("The chosen model has {names}.", names=_names(chosen))
+        _("The chosen model has {names}.", names=_names(race, chosen))
         if chosen
         else _("No feature was chosen.")
     )
@@ -158,7 +172,7 @@ def _resampling(record: RaceRecord) -> list[str]:
             "{method} selection was repeated on {n} bootstrap resamples, and chose the same "
             "features in {share} of them.",
             method=method_name(model.methods[0]),
-            n=record.survey.tallies[model.methods[0]].raced,
+            n=count(record.survey.tallies[model.methods[0]].raced),
             share=percent(model.came_back),
         )
     ]

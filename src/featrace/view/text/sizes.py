@@ -3,11 +3,26 @@
 from collections.abc import Sequence
 
 from featrace.analysis.sizes import BEST, ONE_SE, SizedModel, SizePaths
+from featrace.analysis.subsets_and_lasso import SubsetsRecord
 from featrace.engine.rules import RULES
-from featrace.messages import _
+from featrace.messages import _, ngettext
 from featrace.view.text.names import listed, method_name, rule_name
 from featrace.view.text.numbers import fixed, value
 from featrace.view.text.tables import NOTHING, TextTable, without_empty_columns
+
+
+def best_model(record: SubsetsRecord) -> str:
+    best = next(model for model in record.sizes.leading if model.size == record.best_size)
+    rule, names = rule_name(record.judge.rule), record.problem.dataset.names
+    if not best.size:
+        return _("By {rule}, the best of all models has no features.", rule=rule)
+    return ngettext(
+        "By {rule}, the best of all models has {n} feature: {names}.",
+        "By {rule}, the best of all models has {n} features: {names}.",
+        best.size,
+        rule=rule,
+        names=", ".join(names[feature] for feature in sorted(best.features)),
+    )
 
 
 def size_table(names: Sequence[str], sizes: SizePaths) -> TextTable:

@@ -1,9 +1,10 @@
 """What repeating the selection on bootstrap resamples showed, in words and tables."""
 
+from featrace.analysis.named_race import NamedRace
 from featrace.analysis.stability import Survey
 from featrace.messages import N_, _, ngettext
-from featrace.view.text.names import feature_list, method_name, quoted
-from featrace.view.text.numbers import percent
+from featrace.view.text.names import feature_list, label, labels, method_name, quoted
+from featrace.view.text.numbers import count, percent
 from featrace.view.text.tables import TextTable
 
 _UNITS = {
@@ -13,12 +14,12 @@ _UNITS = {
 }
 
 
-def resampling_explanation(survey: Survey) -> str:
+def resampling_explanation(race: NamedRace) -> str:
     drawn = _(
         "A resample draws rows from the table at random, so that some come twice and some not at "
         "all. The whole selection is run again on each."
     )
-    related = survey.race.dataset.related
+    related = race.dataset.related
     return f"{drawn} {_(_UNITS[related.kind])}" if related else drawn
 
 
@@ -32,10 +33,11 @@ def steadiness(survey: Survey, method: str) -> str:
         found = _("{method} chose this same model in every resample.", method=who)
     else:
         models = ngettext(
-            "In {raced} resamples, {method} ended on {n} model.",
-            "In {raced} resamples, {method} ended on {n} different models.",
+            "In {raced} resamples, {method} ended on {models} model.",
+            "In {raced} resamples, {method} ended on {models} different models.",
             tally.distinct,
-            raced=tally.raced,
+            raced=count(tally.raced),
+            models=count(tally.distinct),
             method=who,
         )
         back = _("The one chosen here came back in {share} of them.", share=percent(share))
@@ -50,7 +52,7 @@ def steadiness(survey: Survey, method: str) -> str:
 
 
 def stand_in_sentences(survey: Survey, method: str) -> list[str]:
-    names, tally = survey.race.dataset.names, survey.tallies.get(method)
+    names, tally = labels(survey.race), survey.tallies.get(method)
     return [
         _(
             "{first} and {second} stand in for each other: at least one is picked in {either} of "
@@ -70,7 +72,7 @@ def inclusion_table(survey: Survey) -> TextTable:
     order = sorted(race.judge.features, key=lambda f: (-sum(its[f] for its in shares.values()), f))
     rows = [
         [
-            race.dataset.names[f],
+            label(race, race.dataset.names[f]),
             *("★ " * (f in race.finals[m].features) + percent(its[f]) for m, its in shares.items()),
         ]
         for f in order
