@@ -1,6 +1,6 @@
 """All that is known of a finished race. Every output reads this, and works nothing out itself."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from featrace.analysis.coefficients import FinalModel, final_models, with_bootstrap
 from featrace.analysis.comparison import Comparison, compare
@@ -57,16 +57,6 @@ def record_stability(problem: Problem, resamples: int = USUAL_RESAMPLES) -> Job[
 
 
 # The old forms, until their callers have moved.
-def honest_key(race: NamedRace) -> str:
-    return "nested_cv_r2" if race.truth is None else "fresh_r2"
-
-
-def race_record(race: NamedRace, honest: Honest | None) -> dict[str, Any]:
-    from featrace.analysis.as_json import race_json
-
-    return race_json(finish(record_race(race, honest)))
-
-
 def coefficient_rows(race: NamedRace) -> list[tuple[str, list[float | None]]]:
     record = RaceRecord(race, models=finish(final_models(race)))
     models = [{t.name: t.estimate for t in record.model_of(m).terms} for m in race.finals]

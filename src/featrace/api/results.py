@@ -45,6 +45,13 @@ def _argument(way: Way) -> str:
     return f"({way.label}: {way.option}={way.value!r})"
 
 
+def _as_text(record: RaceRecord, *, detail: bool = False) -> str:
+    text = with_notes(terminal().race(record, detail=detail), record.notes)
+    if record.wild_cell:
+        text += f"\nTo leave that row out, pass exclude_rows=[{record.wild_cell.row_number}]."
+    return text
+
+
 class _Outcome:
     def __init__(self, race: NamedRace) -> None:
         self._race = race
@@ -112,10 +119,10 @@ class _Outcome:
         count = unasked_resamples(self._race) if resamples is None else resamples
         survey = finish(bootstrap(self._checked_race, count)) if count else None
         record = self._record._replace(survey=survey)
-        return Text(with_notes(terminal().race(record, detail=True), record.notes))
+        return Text(_as_text(record, detail=True))
 
     def __str__(self) -> str:
-        return with_notes(terminal().race(self._quick_record), self._quick_record.notes)
+        return _as_text(self._quick_record)
 
     def _repr_html_(self) -> str:
         from featrace.view.notebook import race_view

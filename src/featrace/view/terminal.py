@@ -84,7 +84,8 @@ class Terminal(Layout):
         )
 
     def _heading(self, race: NamedRace) -> str:
-        return self.paragraph(methods.heading(race.problem, demand(race.judge)))
+        rule = _("Rule: {demand}", demand=demand(race.judge))
+        return lines(self.paragraph(methods.heading(race.problem)), self.paragraph(rule))
 
     def _facts(self, record: RaceRecord) -> str:
         return self.table(TextTable(["", ""], methods.facts(record)))
