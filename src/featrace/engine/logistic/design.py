@@ -1,14 +1,16 @@
 """The rows as every fit reads them, and the part that each row plays in each fold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from featrace.engine.arrays import Flags, Floats, Ints
-from featrace.engine.linear.factors import Factors, Reduction, triangle
-from featrace.engine.linear.first_sweep import start
-from featrace.engine.linear.sweep import FAINT
+from featrace.engine.folds import Folds
+from featrace.engine.linear.factors import Factors, Reduction
+from featrace.engine.linear.first_sweep import independent
+from featrace.engine.linear.model import working_columns
+from featrace.engine.linear.qr import triangle
 from featrace.engine.logistic.likelihood import deviances, null_deviance
 from featrace.jobs import Job
 
@@ -43,12 +45,21 @@ class Design:
     """
 
     def __init__(
-        self, terms: Floats, factors: Factors, trains: Floats, tests: Sequence[Ints], pooled: bool
+        self, terms: Floats, factors: Factors, folds: Folds | None, *, pooled: bool = False
     ) -> None:
+        rows = terms.shape[1]
+        self.held_out = folds is not None
+        tests = folds.tests if folds else [np.arange(rows)]
         self.terms = terms  # (term, row)
         self.factors = factors  # of least squares, which knows the dependent columns
-        self.trains = trains  # (fold, row): how many times the fold trains on the row
+        self.trains = np.ones((len(tests), rows))  # how many times a fold trains on each row
+        for fold, test in enumerate(folds.tests if folds else ()):
+            if folds and folds.trains is not None:
+                self.trains[fold] = np.bincount(folds.trains[fold], minlength=rows)
+            else:
+                self.trains[fold, test] = 0
         self.tests = tests
+        self.independent = independent(factors.train, len(terms) - 1)  # as in most tables
         counts = [(int(np.count_nonzero(terms[0, rows] > 0)), len(rows)) for rows in tests]
         if pooled:
             null = [null_deviance(*map(sum, zip(*counts, strict=True)))] * len(tests)
@@ -61,21 +72,18 @@ class Design:
         spans = self.factors.spans
         return [0, *(column + 1 for feature in sorted(features) for column in spans[feature])]
 
-    def working(self, features: frozenset[int]) -> Flags:
+    def working(self, features: frozenset[int]) -> Job[Flags]:
         """(fold, term): those that add rank there, chosen as least squares chooses them."""
-        factors = self.factors
         working = np.zeros((len(self.trains), len(self.terms)), dtype=bool)
         working[:, self.terms_of(features)] = True
-        if not self._independent:
-            sweep = start(factors.train, factors.test, factors.grain, factors.columns(features))
-            working[:, 1:] = sweep.active[:, :-1]
+        if features and not self.independent:
+            working[:, 1:] = yield from working_columns(self.factors, features)
         return working
 
     @cached_property
-    def _independent(self) -> bool:
-        """Whether in every fold each column is far from those before it, as in most tables."""
-        distances = np.square(self.factors.train.diagonal(0, 1, 2)[:, : len(self.terms) - 1])
-        return bool(distances.min() >= FAINT > self.factors.grain[:-1].max() ** 2)
+    def grams(self) -> Floats:
+        """(fold, term, term): the inner products over each fold's training rows."""
+        return self.triangles.mT @ self.triangles
 
     @cached_property
     def triangles(self) -> Floats:
@@ -105,4 +113,5 @@ class Design:
                 margins = coefficients[fold] @ self.terms[:, rows[block]]
                 losses[fold] += deviances(margins).sum(axis=1)
                 yield fold / len(self.tests)
-        return losses / self.null_deviances[:, None]
+        losses /= self.null_deviances[:, None]
+        return losses

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from featrace.engine.arrays import Floats, Ints
+from featrace.engine.arrays import Floats
 from featrace.engine.family import Coefficients, Family
 from featrace.engine.folds import Folds
 from featrace.engine.linear.factors import Reduction, reduce
@@ -45,22 +45,17 @@ class Logistic(Family):
 
     @cached_property
     def _cv(self) -> Design:
-        folds = self._folds
-        trains = np.empty((len(folds.tests), self.rows))
-        for fold, counts in enumerate(trains):
-            counts[:] = np.bincount(folds.training_rows(fold), minlength=self.rows)
-        return Design(self._terms, self.reduction.cv, trains, folds.tests, self.pooled)
+        return Design(self._terms, self.reduction.cv, self._folds, pooled=self.pooled)
 
     @cached_property
     def _whole(self) -> Design:
-        every: list[Ints] = [np.arange(self.rows)]
-        return Design(self._terms, self.reduction.whole, np.ones((1, self.rows)), every, False)
+        return Design(self._terms, self.reduction.whole, None)
 
     def model(self, features: Iterable[int], *, held_out: bool) -> LogisticModel:
         return LogisticModel(self.design(held_out=held_out), frozenset(features))
 
     def capacity(self, *, held_out: bool) -> int:
-        return self.design(held_out=held_out).factors.capacity
+        return (self.reduction.cv if held_out else self.reduction.whole).capacity
 
     def deviance(self, losses: Floats) -> Floats:
         """-2 ln(likelihood)."""
@@ -79,8 +74,9 @@ class Logistic(Family):
 
     def standard_errors(self, features: frozenset[int]) -> Job[Coefficients]:
         """NaN also where separation would drive a coefficient to infinity."""
-        fitted = yield from self.model(features, held_out=False).coefficients()
-        working = self._whole.working(features)[0]
+        model = self.model(features, held_out=False)
+        fitted = yield from model.coefficients()
+        working = (yield from model.working())[0]
         combinations = np.eye(len(working))
         combinations[0, 1:] = -self._means / self._scales
         estimating = standard_errors(self._whole, working, fitted[0], combinations)
@@ -100,6 +96,12 @@ class Logistic(Family):
         intercept = coefficients.intercept + coefficients.slopes @ self._means
         scaled = np.append(intercept, coefficients.slopes * self._scales)
         return 1 - float(finish(self._whole.fold_losses(scaled[None, None]))[0, 0])
+
+    def dependence_tolerance(self, features: frozenset[int]) -> float | None:
+        """Here a column that is merely constant in some fold counts too: it has no axis."""
+        if finish(self._cv.working(features))[:, self._cv.terms_of(features)].all():
+            return None
+        return float(self.reduction.cv.grain[:-1].max() * self.rows**0.5)
 
     def dependencies(self) -> list[list[int]]:
         return relations(self.reduction).dependencies

@@ -22,7 +22,7 @@ SURE = 300.0  # past this margin a row's doubt is nothing, and exp is still far 
 
 def costs(margins: Floats) -> Floats:
     """ln(1 + exp(-margin)). `np.logaddexp` takes several times as long."""
-    result: Floats = np.log1p(np.exp(-np.minimum(np.abs(margins), SURE))) - np.minimum(margins, 0)
+    result: Floats = np.log(1 + np.exp(-np.minimum(np.abs(margins), SURE))) - np.minimum(margins, 0)
     return result
 
 
@@ -39,7 +39,8 @@ def curvatures(doubt: Floats) -> Floats:
 
 def deviances(margins: Floats) -> Floats:
     """What each row counts for in a score."""
-    return 2 * costs(np.maximum(margins, WORST_MARGIN))
+    result: Floats = 2 * np.log(1 + np.exp(-margins.clip(WORST_MARGIN, SURE)))
+    return result
 
 
 def null_deviance(events: float, rows: float) -> float:

@@ -78,14 +78,13 @@ def whitened_rows(design: Design, axes: Floats, terms: Ints) -> Job[Floats]:
 
 
 def hessians(rows: Floats, weights: Floats) -> Job[Floats]:
-    """(fit, axis, axis). An idle axis gets a 1, so that the matrix can be inverted."""
-    fits, width, count = rows.shape
+    """(fit, axis, axis): the weighted inner products of the rows, which the fits may share."""
+    (fits, count), width, roots = weights.shape, rows.shape[1], np.sqrt(weights)
     total = np.zeros((fits, width, width))
     for block in blocks(count, fits * width, BATCH_CELLS):
-        total += (rows[..., block] * weights[:, None, block]) @ rows[..., block].mT
+        weighted = rows[..., block] * roots[:, None, block]
+        total += weighted @ weighted.mT
         yield 0.0
-    diagonals = total.reshape(fits, -1)[:, :: width + 1]
-    diagonals[diagonals == 0] = 1
     return total
 
 
@@ -95,8 +94,9 @@ def _newton_steps(rows: Floats, counts: Floats, margins: Floats, guide: Floats) 
     curvature = curvatures(doubt)
     pulls = counts * (doubt - RESTRAINT * guide + curvature * (guide - margins))
     hessian = yield from hessians(rows, counts * curvature)
-    steps: Floats = np.linalg.solve(hessian, rows @ pulls[..., None])[..., 0]
-    return steps
+    diagonals = np.einsum("faa->fa", hessian)
+    diagonals[diagonals == 0] = 1  # an idle axis, which then takes no step
+    return np.asarray(np.linalg.solve(hessian, rows @ pulls[..., None])[..., 0], dtype=float)
 
 
 def _line_search(counts: Floats, margins: Floats, changes: Floats) -> Floats:

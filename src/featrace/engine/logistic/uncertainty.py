@@ -32,7 +32,7 @@ def standard_errors(
     on_axes = combinations[:, terms[0]] @ axes[0].T
     errors: Floats = np.sqrt(np.vecdot(on_axes @ covariance, on_axes))
     if separated.any():
-        others = yield from hessians(rows, counts * np.where(separated, 1e-30, 1.0))
+        others = yield from hessians(rows, counts * ~separated)
         spreads, directions = np.linalg.eigh(others[0])
         unseen = np.square(on_axes @ directions[:, spreads < 1e-12]).sum(axis=1)
         errors[unseen > 1e-12 * np.vecdot(on_axes, on_axes)] = np.nan
