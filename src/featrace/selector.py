@@ -15,7 +15,7 @@ except ModuleNotFoundError as error:
     ) from error
 
 from featrace.analysis.notes import notes
-from featrace.api.inputs import check_indexes
+from featrace.api.indexes import check_indexes
 from featrace.api.options import Columns, documented
 from featrace.api.results import Selection
 from featrace.api.running import run_method
@@ -130,6 +130,28 @@ class StepwiseSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.moves_ = chosen.moves
         self.notes_ = [str(note) for note in notes(race)]
         return self
+
+    def transform(self, X: Any) -> Any:
+        """Keep the chosen columns.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, n_features_in_), or data frame
+            The columns that `fit` saw.
+
+        Returns
+        -------
+        ndarray, or a data frame after `set_output(transform="pandas")`
+        """
+        if hasattr(X, "isetitem"):
+            # scikit-learn converts the whole frame, so a dropped column of dates would stop it.
+            dropped = np.flatnonzero(~self.get_support())
+            validate_data(self, X, reset=False, skip_check_array=True)
+            X = X.copy(deep=False)
+            for place in dropped:
+                if X.iloc[:, place].dtype.kind not in "fiu":
+                    X.isetitem(place, 0)
+        return super().transform(X)
 
     def _get_support_mask(self) -> Flags:
         check_is_fitted(self)

@@ -142,7 +142,7 @@ def test_on_a_wide_table_backward_says_why_it_cannot_start():
         ((X, y), {"cv": 1}, "2 to 200 folds"),
         ((X, y), {"cv": [1, 2]}, "cv must be"),
         ((X, y), {"keep": [True, False]}, "names or positions"),
-        ((X, y), {"keep": None}, "names or positions"),
+        ((X, y), {"keep": [None]}, "names or positions"),
         ((X, y), {"threshold": "0.1"}, "must be a number"),
         ((X, y), {"cv": 2.5}, "cv must be"),
         ((X, y), {"cv": GroupKFold()}, "Give groups="),

@@ -92,3 +92,11 @@ def test_folds_that_part_related_rows_are_noted_or_refused():
     assert "cv parts them" not in " ".join(featrace.select(X, y, cv=5, groups="subject_id").notes)
     with pytest.raises(featrace.InputError, match="such as GroupKFold"):
         featrace.select(X, y, cv=KFold(5), groups="subject_id")
+
+
+@pytest.mark.parametrize("index", [pd.DatetimeIndex, lambda dates: pd.PeriodIndex(dates, freq="D")])
+def test_an_index_of_dates_is_read_as_a_column_of_them_is(index):
+    X, y = drawn(walks, 4)
+    series = X.drop(columns="date").set_index(index(X["date"]))
+    assert featrace.select(series, y.to_numpy()).cv_r2 == featrace.select(X, y).cv_r2
+    assert featrace.select(series, y.to_numpy(), shuffle=True).cv_r2 > 0

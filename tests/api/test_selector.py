@@ -75,3 +75,13 @@ def test_a_used_up_generator_is_named():
     selector = StepwiseSelector(cv=KFold(3).split(X)).fit(X, y)
     with pytest.raises(featrace.InputError, match="used up"):
         selector.fit(X, y)
+
+
+def test_dropped_text_and_dates_leave_an_array_of_numbers():
+    frame = pd.DataFrame(X, columns=SAMPLE.names)
+    frame = frame.assign(day=pd.date_range("2020", periods=200), kind=["u", "v"] * 100)
+    before, selector = frame.copy(), StepwiseSelector(exclude="kind")
+    kept = selector.fit_transform(frame, y)
+    assert kept.dtype == float
+    assert (kept == frame[selector.get_feature_names_out()].to_numpy()).all()
+    assert frame.equals(before)

@@ -10,6 +10,7 @@ from featrace.analysis.fold_plans import FoldOptions, plan_folds
 from featrace.analysis.named_race import Problem, Terms
 from featrace.analysis.simulation import LIMITS
 from featrace.api.borrowed import guarded
+from featrace.api.indexes import check_indexes, index_dates
 from featrace.api.options import COLUMN_LISTS, DEFAULTS
 from featrace.api.splits import plan_from_cv
 from featrace.data.dataset import Dataset
@@ -62,7 +63,7 @@ def problem_from(
     """`options` are those of `Options`. Only the ones that say something are looked at."""
     if unknown := options.keys() - DEFAULTS.keys():
         raise TypeError(f"There is no argument {min(unknown)!r} here.")
-    given = {name: value for name, value in options.items() if value is not DEFAULTS[name]}
+    given = {k: v for k, v in options.items() if v is not None and v is not DEFAULTS[k]}
     if isinstance(X, Dataset) != (y is None):
         raise InputError("Give either a sample, or both X and y.")
     if threshold is not None and not hasattr(threshold, "__float__"):
@@ -93,34 +94,6 @@ def fold_options(dataset: Dataset, count: Any, shuffle: Any, seed: Any) -> FoldO
     return FoldOptions(_whole("folds", count), not shuffle, seed)
 
 
-def check_indexes(X: Any, **others: Any) -> None:
-    """Rows are matched by position. Refuse pandas indexes that suggest another matching."""
-    first = getattr(X, "index", None)
-    for name, values in others.items():
-        second = getattr(values, "index", None)
-        if not (hasattr(first, "equals") and hasattr(second, "equals")):
-            continue
-        _check_index(first, second, name)
-
-
-def _check_index(first: Any, second: Any, name: str) -> None:
-    if len(first) != len(second) or first.equals(second):
-        return
-    if set(first) == set(second):
-        raise InputError(
-            f"X and {name} have the same index in a different order. Use {name}.loc[X.index]."
-        )
-    for renumbered, other in ((first, second), (second, first)):
-        # Beside 0, 1, 2, ..., only what is left of that numbering suggests other rows.
-        left_over = other.dtype.kind in "iu" and other.is_monotonic_increasing
-        if not left_over and list(renumbered) == list(range(len(other))):
-            return
-    raise InputError(
-        f"X and {name} have different indexes, as they do when each has dropped its own rows. Give "
-        f"both the same rows (gaps are allowed), or {name}.to_numpy() to match them by position."
-    )
-
-
 def _kept_of_sample(sample: Dataset, given: Mapping[str, Any]) -> tuple[str, ...]:
     if "names" in given:
         raise InputError("A sample has its own names. To rename them, give its X and y.")
@@ -141,7 +114,10 @@ def _dataset(X: Any, y: Any, given: Mapping[str, Any]) -> Dataset:
     check_indexes(X, y=y, **values)
     plain = given.keys() <= {"names", "cv", "folds", "fold_seed"}
     choices = _PLAIN if plain else _choices(X, names, {k: given[k] for k in given.keys() - values})
-    return from_arrays(X, y, names, choices, **values)
+    dataset = from_arrays(X, y, names, choices, **values)
+    if dataset.related is None and not choices.shuffle and (dates := index_dates(X)) is not None:
+        return from_arrays(X, y, names, choices, time=dates)
+    return dataset
 
 
 def _choices(X: Any, names: Any, given: Mapping[str, Any]) -> Choices:

@@ -81,7 +81,7 @@ exclude_rows : int or list of int, default ()
 groups : column, or array-like of shape (rows,), optional
     Rows of one group share a fold. By default a column that identifies subjects is used.
 time : column, or array-like of shape (rows,), optional
-    Folds are consecutive stretches of this time. By default a column of dates is used.
+    Folds are consecutive stretches of this time. By default a column or index of dates.
 shuffle : bool, optional
     True gives plain shuffled folds, whatever the table holds. False keeps the rows, or their
     groups, in order. By default a table is shuffled and a sample is not.

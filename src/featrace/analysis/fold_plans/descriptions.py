@@ -16,7 +16,7 @@ def sentences(dealer: Dealer, count: int) -> Message:
     if np.count_nonzero(strata) < count:
         parts.append(Message("{value} is too rare to be in every fold.", value=value))
     elif dealer.related is None:
-        parts.append(Message("Each fold has the same share of {value}.", value=value))
+        parts.append(Message("Each fold has about the same share of {value}.", value=value))
     else:
         parts.append(Message("Each fold has some rows with {value}.", value=value))
     return Joined(parts)
