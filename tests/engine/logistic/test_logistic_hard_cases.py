@@ -7,7 +7,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from sklearn.datasets import load_breast_cancer
 
-from featrace.engine.folds import Folds
+from featrace.engine.folds import Folds, blocks
 from featrace.jobs import finish
 from tests.engine.logistic.peers import (
     chips,
@@ -118,6 +118,12 @@ def test_of_two_copies_the_left_one_moves(rule):
         assert 3 not in table.looks("forward", rule)[-1].features
         first = table.looks("backward", rule)[0].judgement.numbers
         assert first[0] == first[3] == 0
+
+
+def test_a_removal_from_a_separated_fit_goes_all_the_way():
+    table = table_of(np.array([[0.0], [0], [0], [1]]), [0, 0, 1, 1])
+    family = table._replace(folds=blocks(4, 4)).family()
+    assert chips(family, {0})[0] == pytest.approx(1 - np.log(3) / np.log(2))
 
 
 def test_more_features_than_rows_end_with_finite_numbers():

@@ -87,7 +87,7 @@ def test_a_model_fitted_elsewhere_scores_as_in_scikit_learn():
 
 DRAWN = np.random.default_rng(0).integers(120, size=120)
 FOLDS = {
-    "a resample": (Folds([DRAWN[DRAWN % 4 == fold] for fold in range(4)]), False),
+    "a resample": (Folds([DRAWN[fold == DRAWN % 4] for fold in range(4)]), False),
     "a part of the rows": (Folds(blocks(120, 5, shuffle=True).tests[1:]), False),
     "in time": (from_splits([*TimeSeriesSplit(3, test_size=20).split(DRAWN)], 120), False),
     "repeats in training": (Folds([DRAWN[:40], DRAWN[20:70]], [DRAWN[30:], DRAWN[::2]]), False),

@@ -49,6 +49,8 @@ def _fit_batch(
     for _ in range(MOST_STEPS):
         steps = yield from _newton_steps(rows, counts, margins, guide)
         changes, lengths = (steps[:, None] @ rows)[:, 0], np.sqrt(np.vecdot(steps, steps))
+        if guide is not margins:  # a step by another model's parabola proves nothing
+            lengths[:] = np.inf
         long = lengths > SAFE
         if long.any():
             shares = _line_search(counts[long], margins[long], changes[long])[:, None]

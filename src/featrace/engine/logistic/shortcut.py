@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from featrace.engine.arrays import Flags, Floats, Ints
+from featrace.engine.arrays import Flags, Floats
 from featrace.engine.linear.block import FAINT
 from featrace.engine.logistic.design import Design, blocks
 from featrace.engine.logistic.likelihood import RESTRAINT, SURE, curvatures, doubts
