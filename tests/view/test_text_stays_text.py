@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from featrace.lab.session import Upload
+from featrace.lab.table_file import TableFile
 from featrace.view.export import files
 from tests import hostile
 from tests.races import Parsed, act, markup, opened
@@ -12,16 +12,24 @@ from tests.races import Parsed, act, markup, opened
 @pytest.fixture
 def controller():
     controller = opened("tab=data")
-    controller.load(Upload("<img src=x>.csv", hostile.table().encode()))
+    controller.load(TableFile("<img src=x>.csv", hostile.table().encode()))
     return act(controller)
 
 
 @pytest.mark.parametrize(
     "screen",
-    ["show tab:data", "chip forward:0", "chip backward:4", "show tab:models", "show sheet:key"],
+    [
+        "show tab:data",
+        "chip forward:0",
+        "chip backward:4",
+        "show tab:models",
+        "show sheet:key",
+        "first-rows",
+        "show you:1",
+    ],
 )
 def test_names_stay_text_on_every_screen(controller, screen):
-    page = Parsed(markup(act(controller, "race-table", *["next"] * 6, screen)))
+    page = Parsed(markup(act(controller, "show tab:race", *["next"] * 6, screen)))
     assert hostile.NAMES[0] in page.text
     assert not {"img", "script"} & set(page.tags)
     assert not [name for name, _ in page.attributes if name.startswith("on")]
@@ -29,7 +37,7 @@ def test_names_stay_text_on_every_screen(controller, screen):
 
 @pytest.mark.parametrize("kind", ["rows", "csv"])
 def test_no_cell_of_a_csv_is_a_formula(controller, kind):
-    scene = act(controller, "race-table", *["next"] * 6).scene
+    scene = act(controller, "show tab:race", *["next"] * 6).scene
     text = "".join(files.export(kind, scene.race, scene.results.honest))
     cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row]
     assert "'=1+1" in cells

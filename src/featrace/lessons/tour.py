@@ -30,7 +30,8 @@ LESSON = Lesson(
             "step=1",
             N_(
                 "Forward took “study”, and its runner leapt ahead. Backward starts with every "
-                "feature instead. Its bar for “pulse” stops short of the tick. What does that say?"
+                "feature instead. Its bar for “pulse” stops short of the thin line. What does "
+                "that say?"
             ),
             Choose(
                 (
@@ -43,7 +44,7 @@ LESSON = Lesson(
             ),
             N_(
                 "Removing it changes the score by {backward.now[pulse]:+.4f}. A feature earns its "
-                "place only if it is worth 0.005, which is where the tick stands."
+                "place only if it is worth 0.005, which is where that line stands."
             ),
         ),
         Step(

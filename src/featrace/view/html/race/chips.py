@@ -15,7 +15,7 @@ from featrace.view.html.slots import Filler, Slot, Slots, flag
 from featrace.view.text.names import labels
 from featrace.view.text.numbers import chip_numbers
 
-TICK = 0.3  # where the threshold stands along a bar, as in board.css
+LINE = 0.3  # where the threshold stands along a bar, as in board.css
 FULL_BAR = 150  # thresholds
 
 
@@ -67,15 +67,15 @@ def slots(scene: Scene, race: NamedRace, method: str, *, asking: bool) -> Slots:
 
 
 def _bars(judge: Judge, look: Look) -> list[float]:
-    """What each feature adds, or its removal would cost. Past the tick, it earns its place."""
+    """What each feature adds, or its removal would cost. Past the line, it earns its place."""
     usual = 0.005 if judge.rule.higher_is_better and judge.rule.ranks_models else 3.0
     unit = (judge.rule.charges_for_a_place and judge.threshold) or usual
     bars = []
     for feature, margin in enumerate(look.judgement.margins.tolist()):
         beyond = (-margin if feature in look.features else margin) / unit
-        # The two scales leave a gap at the tick, so that no bar seems to end on it.
+        # The two scales leave a gap at the line, so that no bar seems to end on it.
         if beyond > 0:
-            bars.append(min(1.0, TICK + 0.06 + (0.94 - TICK) * log(1 + beyond, FULL_BAR)))
+            bars.append(min(1.0, LINE + 0.06 + (0.94 - LINE) * log(1 + beyond, FULL_BAR)))
         else:
-            bars.append(max(0.0, (TICK - 0.04) * (1 + beyond)))
+            bars.append(max(0.0, (LINE - 0.04) * (1 + beyond)))
     return bars

@@ -113,9 +113,9 @@ def _watching(scene: Scene, race: NamedRace) -> list[str]:
 
 def _tip(scene: Scene, race: NamedRace) -> str:
     """One at each step, so that no screen explains everything at once."""
-    tips = [_("A bar past its tick means that the feature earns its place."), _brackets()]
+    tips = [_("A chip's bar crosses its thin line when the feature earns its place."), _brackets()]
     if not scene.session.embed:
-        plots = _("The small plots gather on their line as the guesses improve.")
+        plots = _("The small plots gather on the diagonal as the guesses improve.")
         if race.dataset.classes:
             plots = _("In the small plots, yes and no draw apart as the guesses improve.")
         tips += [plots, _("Click a chip to see where its number comes from.")]
