@@ -3,6 +3,8 @@ import io
 
 import pytest
 
+from featrace.analysis.record import record_race
+from featrace.jobs import finish
 from featrace.lab.table_file import TableFile
 from featrace.view.export import files
 from tests import hostile
@@ -38,7 +40,9 @@ def test_names_stay_text_on_every_screen(controller, screen):
 @pytest.mark.parametrize("kind", ["rows", "csv"])
 def test_no_cell_of_a_csv_is_a_formula(controller, kind):
     scene = act(controller, "show tab:race", *["next"] * 6).scene
-    text = "".join(files.export(kind, scene.race, scene.results.honest))
+    text = b"".join(finish(files.contents(kind, finish(record_race(scene.race))))).decode(
+        "utf-8-sig"
+    )
     cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row]
     assert "'=1+1" in cells
     for cell in cells:
