@@ -1,12 +1,23 @@
-"""The Many samples tab."""
+"""The Many samples tab: new samples of a simulation, or a table's resamples and other folds."""
 
-from featrace.analysis.resampling import Survey, survey
+from typing import NamedTuple
+
 from featrace.lab.job_runner import JobRunner
 from featrace.lab.scene import Scene
-from featrace.messages import InputError
+from featrace.lab.surveys import SoFar, ask_for_resamples, ask_for_samples, ask_for_shuffles
 
 
-def gather(scene: Scene, runner: JobRunner) -> Survey | InputError | None:
-    if not scene.state.samples or scene.session.racing_own:
-        return None
-    return runner.ask(survey, scene.state.setup, scene.state.samples)
+class ManySamples(NamedTuple):
+    samples: SoFar = SoFar()
+    shuffles: SoFar = SoFar()
+
+
+def gather(scene: Scene, runner: JobRunner) -> ManySamples:
+    if scene.state.simulated:
+        return ManySamples(ask_for_samples(scene, runner))
+    if scene.race is None:
+        return ManySamples()
+    resamples = ask_for_resamples(scene, scene.race, runner)
+    if resamples.stopped:
+        return ManySamples(resamples)
+    return ManySamples(resamples, ask_for_shuffles(scene.race, runner))

@@ -17,18 +17,18 @@ class ModelMap:
     """The points are all the models if they are few, and otherwise the best of each size."""
 
     def __init__(self, race: NamedRace, judge: Judge, found: Subsets) -> None:
-        self.judge, self.found, self.keep = judge, found, race.keep
-        self.free = [f for f in range(len(race.dataset.names)) if f not in self.keep]
+        self.judge, self.found = judge, found
+        self.size_range = len(race.keep), len(race.dataset.names)
         self.sign = 1.0 if judge.rule.higher_is_better else -1.0
         finals = [look.features for look in race.finals.values()]
         self._ranks = dict(zip(finals, found.ranks or (), strict=False))
-        if found.values is None:
-            self.keys = np.array([self._key(best.features) for best in found.best])
+        if found.listed is None:
+            self.keys = np.array([self.found.keys.key(best.features) for best in found.best])
             self.values = np.array([best.value for best in found.best])
         else:
-            self.keys = np.flatnonzero(~np.isnan(found.values))
-            self.values = found.values[self.keys]
-        self.sizes = np.bitwise_count(self.keys).astype(np.intp) + len(self.keep)
+            self.keys = np.flatnonzero(~np.isnan(found.listed))
+            self.values = found.listed[self.keys]
+        self.sizes = np.bitwise_count(self.keys).astype(np.intp) + len(race.keep)
         self.across: Floats = self.sizes + self._nudge(self.keys.astype(float))
         self.top = best_of_all(judge, found)
         self._own_rule = judge is race.judge
@@ -39,17 +39,16 @@ class ModelMap:
         return float(look.judgement.values[-1]) if self._own_rule else look.cv_r2
 
     def model(self, point: int) -> frozenset[int]:
-        key = int(self.keys[point])
-        return self.keep | {feature for bit, feature in enumerate(self.free) if key >> bit & 1}
+        return self.found.keys.model(int(self.keys[point]))
 
     def place(self, features: frozenset[int]) -> float:
         """Where a model stands across the chart."""
-        return len(features) + float(self._nudge(np.array(float(self._key(features)))))
+        return len(features) + float(self._nudge(np.array(float(self.found.keys.key(features)))))
 
     def rank(self, features: frozenset[int], value: float) -> int | None:
         if features == self.top.features:
             return 1
-        if self.found.values is None:
+        if self.found.listed is None:
             return self._ranks.get(features)
         return 1 + int(np.count_nonzero(self.sign * (self.values - value) > EQUAL))
 
@@ -58,7 +57,7 @@ class ModelMap:
         spread = [] if self.found.spread is None else self.found.spread[:, 0].tolist()
         worst = min([*self.values.tolist(), *spread, *self._raced], key=lambda v: self.sign * v)
         reach = (self.top.value - worst or self.sign) * (ZOOM_SHARE if zoom else 1)
-        sizes = len(self.keep) - 0.6, len(self.keep) + len(self.free) + 0.6
+        sizes = self.size_range[0] - 0.6, self.size_range[1] + 0.6
         return sizes, (self.top.value - 1.05 * reach, self.top.value + 0.05 * reach)
 
     def nearest(self, across: float, up: float, aspect: float, zoom: bool) -> int:
@@ -79,15 +78,12 @@ class ModelMap:
         row = 0 if right else order.index(point) + down
         return order[min(max(row, 0), len(order) - 1)]
 
-    def _key(self, features: frozenset[int]) -> int:
-        return sum(1 << bit for bit, feature in enumerate(self.free) if feature in features)
-
     def _nudge(self, keys: Floats) -> Floats:
         """Spreads the models of one size sideways, so that they do not hide each other."""
-        return ((keys * 0.618034 + 0.5) % 1 - 0.5) * (0 if self.found.values is None else 0.6)
+        return ((keys * 0.618034 + 0.5) % 1 - 0.5) * (0 if self.found.listed is None else 0.6)
 
 
-def chart_models(race: NamedRace) -> Job[ModelMap]:
+def map_models(race: NamedRace) -> Job[ModelMap]:
     judge = ranking_judge(race.judge)
     finals = [look.features for look in race.finals.values()]
     found = yield from subsets(race.dataset, judge, race.keep, finals)

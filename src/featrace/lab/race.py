@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from featrace.analysis.honest import Honest, honest_scores
 from featrace.analysis.named_race import NamedRace
@@ -16,6 +16,7 @@ from featrace.messages import InputError
 
 if TYPE_CHECKING:
     from featrace.lab.course import Crowd
+    from featrace.lab.race_results import Findings
     from featrace.lessons.facts import Facts
 
 MOST_DOTS = 12  # free features; with more, the course shows the paths alone
@@ -28,7 +29,7 @@ class RaceResults(NamedTuple):
     honest: Honest | InputError | None = None
     facts: Facts | None = None  # for a lesson's step
     crowd: Crowd | InputError | None = None
-    below: Any = None  # for the panel under a finished race
+    below: Findings | None = None  # for the panel under a finished race
 
 
 def gather(scene: Scene, runner: JobRunner) -> RaceResults:
@@ -39,7 +40,8 @@ def gather(scene: Scene, runner: JobRunner) -> RaceResults:
     if isinstance(results.honest, Honest) and not state.lesson:
         from featrace.lab import race_results
 
-        results = results._replace(below=race_results.gather(scene, runner))
+        below = race_results.gather(scene, race, results.honest, runner)
+        results = results._replace(below=below)
     data_sets.expect_next_races(scene.session, runner)
     return results
 

@@ -27,6 +27,13 @@ class Axis(NamedTuple):
         margin = 0.06 * (high - low) or 0.06 * abs(high) or 1.0
         return cls(title, low - margin, high + margin)
 
+    @classmethod
+    def whole(cls, title: str, low: int, high: int) -> "Axis":
+        """For a count, such as a model's size."""
+        stride = next((k for k in (1, 2, 5, 10, 20, 50, 100) if high - low < 11 * k), 200)
+        labels = [(float(n), str(n)) for n in range(low, high + 1) if n % stride == 0]
+        return cls(title, low - 0.6, high + 0.6, labels)
+
     def share(self, values: Numbers) -> Floats:
         shares: Floats = (np.asarray(values, dtype=float) - self.start) / (self.end - self.start)
         return shares
@@ -55,6 +62,12 @@ class Plot(NamedTuple):
 
     def line(self, xs: Numbers, ys: Numbers, classes: str) -> Node:
         return h.path(class_=f"line {classes}", d="M" + self._path("{} {} ", xs, ys))
+
+    def uprights(self, xs: Numbers, lows: Numbers, highs: Numbers, classes: str) -> Node:
+        """A vertical stroke at each x, all in one element."""
+        ends = self._path("{} {}|", np.repeat(xs, 2), np.column_stack([lows, highs]).ravel())
+        points = iter(ends.split("|"))
+        return h.path(class_=f"line {classes}", d="".join(map("M{}L{}".format, points, points)))
 
     def label(self, x: float, y: float, text: str, classes: str = "") -> Node:
         across, up = float(self.x.share([x])[0]), float(self.y.share([y])[0])
@@ -92,6 +105,10 @@ class Plot(NamedTuple):
         return "".join(map(form.format, across, down))
 
 
+def captioned(title: str, *content: Node) -> Node:
+    return h.figure[h.figcaption[h.b[title]], content]
+
+
 def legend(entries: Iterable[tuple[str, str]]) -> Node:
     """(classes, text) for each kind of mark. Lines differ by their dashes as well as by colour."""
     return h.ul(".legend")[
@@ -104,9 +121,25 @@ def legend(entries: Iterable[tuple[str, str]]) -> Node:
 
 def bar(share: float, classes: str, text: str) -> Node:
     """A bar with its figure beside it, for a table's cell."""
-    length = f"{min(max(share, 0), 1):.1%}"
-    drawing = h.svg(aria_hidden="true")[h.rect(width=length, height="100%", rx=2)]
-    return h.span(class_=f"bar {classes}")[drawing, h.span[text]]
+    return _in_cell(f"bar {classes}", text, h.rect(width=_along(share), height="100%", rx=2))
+
+
+def whisker(low: float, middle: float, high: float, classes: str, text: str) -> Node:
+    """Likewise a dot on a line, each place given as a share of the cell's width."""
+    line = h.line(x1=_along(low), x2=_along(high), y1="50%", y2="50%", stroke="currentColor")
+    return _in_cell(
+        f"bar whisker {classes}", text, line, h.circle(cx=_along(middle), cy="50%", r=4)
+    )
+
+
+def _in_cell(classes: str, text: str, *marks: Node) -> Node:
+    # The attributes serve where a notebook's viewer has stripped the stylesheet.
+    drawing = h.svg(aria_hidden="true", width=60, height=8, fill="currentColor")[marks]
+    return h.span(class_=classes)[drawing, " ", h.span[text]]
+
+
+def _along(share: float) -> str:
+    return f"{min(max(share, 0), 1):.1%}"
 
 
 def _swatch(classes: str) -> str:

@@ -30,8 +30,13 @@ def card(title: Node, *content: Node) -> Node:
     return h.section(".card.prose")[h.h2[title], content]
 
 
+def side_by_side(*cards: Node) -> Node:
+    return h.div(".side-by-side")[cards]
+
+
 def hint(*sentences: str) -> Node:
-    return h.p(".hint")[" ".join(filter(None, sentences))]
+    text = " ".join(filter(None, sentences))
+    return h.p(".hint")[text] if text else None
 
 
 def complaint(text: object) -> Node:
@@ -39,10 +44,18 @@ def complaint(text: object) -> Node:
 
 
 def grid(
-    label: str, titles: Sequence[Node], rows: Iterable[Sequence[Node]], classes: str = ""
+    label: str,
+    titles: Sequence[Node],
+    rows: Iterable[Sequence[Node]],
+    classes: str = "",
+    *,
+    key: str = "",
 ) -> Node:
-    """A table whose first column names the rows. If too wide, it scrolls, by keyboard too."""
-    return h.div(".scroll", tabindex=0, role="group", aria_label=label)[
+    """A table whose first column names the rows. If too wide, it scrolls, by keyboard too.
+
+    With a `key`, it keeps the focus when it is drawn again.
+    """
+    return h.div(".scroll", id=key or False, tabindex=0, role="group", aria_label=label)[
         h.table(class_=["grid", classes])[
             h.thead[h.tr[(h.th(scope="col")[title] for title in titles)]],
             h.tbody[
@@ -55,9 +68,20 @@ def grid(
     ]
 
 
-def disclosure(key: str, title: str, *content: Node) -> Node:
-    """Detail on request. Its id keeps it open, and focused, when its panel is drawn again."""
-    return h.details(id=key)[h.summary(id=f"{key}-title")[title], content]
+def disclosure(key: str, title: str, *content: Node, opened: bool = False) -> Node:
+    """Detail on request. A `key` keeps it open, and focused, when its panel is drawn again."""
+    summary = h.summary(id=bool(key) and f"{key}-title")[title]
+    return h.details(".more", id=key or False, open=opened)[summary, content]
+
+
+def bullets(items: Iterable[object]) -> Node:
+    listed = [h.li[str(item)] for item in items]
+    return h.ul(".notes")[listed] if listed else None
+
+
+def holder(slot: str) -> Node:
+    """Room for an inner slot, which changes without the controls around it being drawn again."""
+    return h.div(id=slot)
 
 
 def method_label(method: str) -> Node:

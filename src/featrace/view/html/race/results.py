@@ -1,81 +1,104 @@
-"""At the finish: the honest score and, for a user's table, what to take away."""
+"""Under a finished race: how far to trust it, the model itself, and the detail on request."""
 
 import htpy as h
 from htpy import Node
 
-from featrace.analysis.honest import Honest
-from featrace.analysis.named_race import NamedRace
-from featrace.analysis.notes import notes
-from featrace.data.simulated.samples import FRESH_ROWS
+from featrace.analysis.record import RaceRecord
+from featrace.analysis.stability import USUAL_RESAMPLES
+from featrace.lab.race_results import Findings
 from featrace.lab.scene import Scene
-from featrace.messages import _
-from featrace.view.html.widgets import button, card, grid, hint, method_label, row
-from featrace.view.text.coefficients import baseline_note, coefficient_table
-from featrace.view.text.names import optimism_meaning
-from featrace.view.text.numbers import fixed, signed
+from featrace.lab.surveys import SoFar
+from featrace.messages import _, ngettext
+from featrace.view.html.results.coefficients import reading_help, titled_coefficients
+from featrace.view.html.results.honest import honest_scores
+from featrace.view.html.results.residuals import residual_plot
+from featrace.view.html.results.stability import came_back
+from featrace.view.html.slots import Slot, Slots, html
+from featrace.view.html.waiting import in_place_of, survey_status
+from featrace.view.html.widgets import (
+    bullets,
+    button,
+    card,
+    disclosure,
+    hint,
+    holder,
+    row,
+    side_by_side,
+)
+from featrace.view.text.numbers import count
 from featrace.view.text.verdict import cautions
 
 
-def draw(scene: Scene, race: NamedRace) -> Node:
-    simulated = race.truth is not None
-    assert scene.results.honest is not None
-    scores = _scores(race, scene.results.honest)
-    return [
-        card(_("The honest score"), hint(_explanation(simulated)), scores),
-        None if simulated else _takeaway(race),
-    ]
-
-
-def _explanation(simulated: bool) -> str:
-    why = _("A search chooses whatever scores best on these rows, so its CV R² may flatter it.")
-    if simulated:
-        how = _(
-            "Here each final model predicts {n},000 new rows that it never saw.",
-            n=FRESH_ROWS // 1000,
-        )
-    else:
-        how = _("Nested CV repeats the whole search inside each fold, and scores it on the rest.")
-    return f"{why} {how}"
-
-
-def _scores(race: NamedRace, honest: Honest) -> Node:
-    if not honest.scores:
-        return hint(
-            _("The search could not be repeated in every fold: too few rows, or a perfect fit.")
-        )
-    column = _("R² on new rows") if race.truth is not None else _("Nested CV R²")
-    finals = race.finals
-    rows = [
-        (
-            method_label(method),
-            fixed(finals[method].cv_r2),
-            h.b[fixed(score)],
-            signed(finals[method].cv_r2 - score, 3),
-        )
-        for method, score in honest.scores.items()
-    ]
-    table = grid(_("The honest score"), [_("Method"), _("CV R²"), column, _("Optimism")], rows)
-    if race.truth is not None or honest.winner is None:
-        return [table, hint(optimism_meaning())]
-    winner = _("Racing and then taking the winner scores {score}.", score=fixed(honest.winner))
-    return [table, hint(winner, *cautions(race, honest))]
-
-
-def _takeaway(race: NamedRace) -> Node:
-    titles = [_("Term"), *map(method_label, race.finals)]
-    rows = coefficient_table(race)
-    return card(
-        _("The final models"),
-        hint(
-            _("Coefficients in the table's own units, fitted to every row used."),
-            baseline_note(race),
-        ),
-        grid(_("Coefficients"), titles, rows, "terms"),
-        h.ul(".notes")[(h.li[str(note)] for note in notes(race))],
-        row(
-            button(_("Result (CSV)"), "download", "csv"),
-            button(_("Result (JSON)"), "download", "json"),
-            button(_("Rows (CSV)"), "download", "rows", key="rows"),
-            button(_("scikit-learn script"), "download", "script"),
+def slots(scene: Scene) -> Slots:
+    findings: Findings = scene.results.below
+    record = findings.record
+    if not isinstance(record, RaceRecord):
+        waiting = in_place_of(record, _("Comparing with other models"), "findings")
+        return {"below": Slot(html(card(_("How far to trust it"), waiting)))}
+    race, (winning, *others) = record.race, record.bootstrapped
+    # What the resamples change has slots of its own, so that a click between two rounds lands.
+    inner = {
+        "winning-model": [titled_coefficients(race, winning), reading_help(race, winning)],
+        "steadiness": record.survey and came_back(record.survey, race.verdict.winner),
+    }
+    if others:
+        inner["other-models"] = [titled_coefficients(race, model) for model in others]
+    panel = html(
+        _wild_cell(record),
+        side_by_side(
+            card(
+                _("How far to trust it"),
+                honest_scores(record),
+                hint(*cautions(race, record.honest)) if race.truth is None else None,
+                holder("steadiness"),
+                _stability(record, findings.resamples),
+            ),
+            card(_("The winning model"), holder("winning-model"), h.div[_on_request(record)]),
         ),
     )
+    return {"below": Slot(panel)} | {name: Slot(html(nodes)) for name, nodes in inner.items()}
+
+
+def _wild_cell(record: RaceRecord) -> Node:
+    if record.wild_cell is None:
+        return None
+    number = record.wild_cell.row_number
+    leave_out = button(_("Leave out row {row}", row=number), "choose", f"without-row:{number}")
+    return h.div(".card.prose.warning")[h.p[str(record.wild_cell.note)], row(leave_out)]
+
+
+def _stability(record: RaceRecord, resamples: SoFar) -> Node:
+    if record.race.truth is not None:
+        return row(button(_("Try it on many samples"), "show", "tab:many", "quiet", key="many"))
+    if not resamples.wanted:
+        text = _("Check it on {n} resamples", n=USUAL_RESAMPLES)
+        return row(button(text, "survey", str(USUAL_RESAMPLES), key="resamples"))
+    doing = _("Racing {n} resamples", n=count(resamples.wanted))
+    more = button(_("See what they picked"), "show", "tab:many", "quiet", key="resamples")
+    return survey_status(resamples, doing, "resamples") or row(more)
+
+
+def _on_request(record: RaceRecord) -> Node:
+    race, others = record.race, len(record.models) - 1
+    parts = []
+    if others:
+        title = ngettext("The other final model", "The other final models", others)
+        parts.append(disclosure("others", title, holder("other-models")))
+    plot = residual_plot(race, record.models[0].features)
+    parts.append(disclosure("residuals", _("Residual plot"), plot))
+    wild = record.wild_cell and record.wild_cell.note
+    if notes := [note for note in record.notes if note != wild]:
+        title = ngettext("{n} note on the data", "{n} notes on the data", len(notes))
+        leaking = bool(race.family.giveaways())  # which no one should have to ask about
+        parts.append(disclosure("data-notes", title, bullets(notes), opened=leaking))
+    downloads = {
+        "report": _("Report (HTML)"),
+        "csv": _("Result (CSV)"),
+        "json": _("Result (JSON)"),
+        "rows": _("Rows (CSV)"),
+        "script": _("scikit-learn script"),
+    }
+    buttons = (
+        button(text, "download", kind, key=f"get-{kind}") for kind, text in downloads.items()
+    )
+    return [parts, disclosure("downloads", _("Downloads"), row(buttons))]

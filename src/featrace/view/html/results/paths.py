@@ -5,8 +5,12 @@ from htpy import Node
 
 from featrace.analysis.named_race import NamedRace
 from featrace.analysis.notes import cannot_start
+from featrace.messages import _
+from featrace.view.html.chart import Axis, Plot, legend
 from featrace.view.html.widgets import method_label
 from featrace.view.text import moves
+from featrace.view.text.names import method_name
+from featrace.view.text.numbers import fixed
 
 
 def paths(race: NamedRace) -> Node:
@@ -15,6 +19,36 @@ def paths(race: NamedRace) -> Node:
             h.li(data_method=method)[method_label(method), " ", _path(race, method)]
             for method in race.tracks
         )
+    ]
+
+
+def path_chart(race: NamedRace) -> Node:
+    """The score of each model that a method held, against its size."""
+    lines = {
+        method: ([len(look.features) for look in looks], [look.cv_r2 for look in looks])
+        for method, looks in race.tracks.items()
+        if looks
+    }
+    sizes, scores = ([n for line in lines.values() for n in line[axis]] for axis in (0, 1))
+    x = Axis.whole(_("Features in the model"), int(min(sizes)), int(max(sizes)))
+    plot = Plot(x, Axis.around(_("CV R²"), scores))
+    marks = [
+        [plot.line(across, up, method), plot.dots(across[-1:], up[-1:], f"{method} now")]
+        for method, (across, up) in lines.items()
+    ]
+    description = " ".join(
+        _(
+            "{method} goes from {start} to {end}, at size {n}.",
+            method=method_name(method),
+            start=fixed(up[0]),
+            end=fixed(up[-1]),
+            n=across[-1],
+        )
+        for method, (across, up) in lines.items()
+    )
+    return h.figure[
+        plot.figure(description, plot.layer(marks)),
+        legend((f"line {method}", method_name(method)) for method in lines),
     ]
 
 

@@ -1,132 +1,151 @@
-"""Many samples: how each method tends to do, and samples that went another way."""
+"""Many samples: what the methods do when the race is run again and again."""
 
 import htpy as h
 from htpy import Node
 
-from featrace.analysis.resampling import Ending, Survey
+from featrace.analysis.named_race import NamedRace
+from featrace.analysis.stability import USUAL_RESAMPLES, Survey
 from featrace.lab import link
+from featrace.lab.many_samples import ManySamples
 from featrace.lab.scene import Scene
-from featrace.messages import N_, InputError, _
-from featrace.view.html.chart import bar
+from featrace.lab.state import State
+from featrace.messages import _, ngettext
+from featrace.view.html.results import samples, stability
 from featrace.view.html.slots import Slot, Slots, html
-from featrace.view.html.widgets import (
-    button,
-    card,
-    complaint,
-    grid,
-    hint,
-    method_label,
-    row,
-    working,
-)
-from featrace.view.text.names import listed, method_name, optimism_meaning
-from featrace.view.text.numbers import fixed, percent, signed
+from featrace.view.html.waiting import in_place_of, survey_status
+from featrace.view.html.widgets import button, card, disclosure, hint, holder, row, side_by_side
+from featrace.view.text.names import feature_list, method_name
+from featrace.view.text.numbers import count, percent
+from featrace.view.text.stability import resampling_explanation
 
-ENDINGS_SHOWN = 5
-_FITS = {
-    "exact": N_("{methods}: the truth"),
-    "extra": N_("{methods}: extra features"),
-    "missed": N_("{methods}: missed a true feature"),
-}
+LISTED = 5  # endings, or winning models
+FINISH = 999  # a step past the last opens at the finish
+UNUSUAL = 0.1  # the largest share of the samples that an unusual ending may have
 
 
 def slots(scene: Scene) -> Slots:
-    if scene.session.racing_own:
-        sorry = _(
-            "Your table is one sample, and no more can be drawn. Choose a simulated data set."
-        )
-        return {"many": Slot(html(card(_("Many samples"), h.p[sorry])))}
-    survey = scene.results
-    results: Node = None
-    if isinstance(survey, InputError):
-        results = complaint(survey)
-    elif survey:
-        results = [_outcomes(survey), _picks(survey), _endings(scene, survey)]
-    elif scene.state.samples:
-        cancel = button(_("Cancel"), "show", "samples:0")
-        results = working(_("Racing {n} samples", n=scene.state.samples), cancel)
-    offer = card(
+    results: ManySamples = scene.results
+    survey = results.samples.survey
+    if scene.state.simulated:
+        offer, found = _offer_samples(results), survey and _samples(scene.state, survey)
+    elif scene.race:
+        offer = _offer_resamples(scene.race, results)
+        found = survey and _resamples(scene, scene.race, survey, results)
+    else:
+        waiting = in_place_of(scene.failure, _("Racing"), "survey")
+        offer, found = card(_("One race can be luck"), waiting), None
+    return {"many": Slot(html(offer, holder("survey"))), "survey": Slot(html(found))}
+
+
+def _offer_samples(results: ManySamples) -> Node:
+    wanted = results.samples.wanted
+    return card(
         _("One race can be luck"),
         h.p[_("Race many samples of this data set, to see how each method usually behaves.")],
         row(
-            button(_("Race 100 samples"), "show", "samples:100", "primary"),
-            button(_("Race 1,000 samples"), "show", "samples:1000"),
+            button(_("Race 100 samples"), "survey", "100", "" if wanted else "primary"),
+            button(_("Race 1,000 samples"), "survey", "1000"),
+            survey_status(results.samples, _("Racing {n} samples", n=count(wanted)), "survey"),
         ),
     )
-    return {"many": Slot(html(offer, results))}
 
 
-def _outcomes(survey: Survey) -> Node:
-    records = survey.records
-    work = {name: record.work / record.raced for name, record in records.items()}
-    reported = {name: record.cv_r2 / record.raced for name, record in records.items()}
-    fresh = {name: record.fresh_r2 / record.raced for name, record in records.items()}
-    optimism = {name: reported[name] - fresh[name] for name in records}
-    widest = max(0.05, *optimism.values())
-    rows: list[list[Node]] = [
-        [_("Found the truth"), *(_share(survey, n, r.found) for n, r in records.items())],
-        [_("Won"), *(_share(survey, n, r.won) for n, r in records.items())],
-        [
-            _("Models scored"),
-            *(bar(w / max(work.values()), n, fixed(w, 1)) for n, w in work.items()),
-        ],
-        [_("Features kept"), *(fixed(r.picks.total() / r.raced, 1) for r in records.values())],
-        [_("CV R²"), *map(fixed, reported.values())],
-        [_("R² on new rows"), *map(fixed, fresh.values())],
-        [_("Optimism"), *(bar(gap / widest, n, signed(gap, 3)) for n, gap in optimism.items())],
-    ]
-    title = _("Over samples 1 to {n}", n=survey.samples)
+def _offer_resamples(race: NamedRace, results: ManySamples) -> Node:
+    wanted = results.samples.wanted
+    status = survey_status(results.samples, _("Racing {n} resamples", n=count(wanted)), "survey")
     return card(
-        title,
-        grid(title, [_("Measure"), *map(method_label, records)], rows, "bars"),
-        hint(_("The last five rows are averages."), optimism_meaning()),
+        _("Would other rows pick the same features?"),
+        h.p[resampling_explanation(race)],
+        row(
+            (
+                button(_("Race {n} resamples", n=count(n)), "survey", str(n), classes)
+                for n, classes in ((USUAL_RESAMPLES, "" if wanted else "primary"), (1000, ""))
+            ),
+            status or survey_status(results.shuffles, _("Shuffling the folds"), "survey"),
+        ),
     )
 
 
-def _picks(survey: Survey) -> Node:
-    truth = survey.first.truth or frozenset()
-    rows = [
-        [
-            [name, h.span(".true")[_("true")] if feature in truth else None],
-            *(_share(survey, n, record.picks[feature]) for n, record in survey.records.items()),
-        ]
-        for feature, name in enumerate(survey.first.dataset.names)
+def _samples(state: State, survey: Survey) -> Node:
+    title = _("Over samples 1 to {n}", n=count(survey.done))
+    return [
+        side_by_side(
+            card(title, samples.outcomes(survey, title)),
+            card(_("How often each feature was picked"), stability.inclusion(survey, ranked=False)),
+        ),
+        card(_("How the races ended"), _endings(state, survey)),
     ]
-    title = _("How often each feature was picked")
-    return card(
-        title, grid(title, [_("Feature"), *map(method_label, survey.records)], rows, "bars")
-    )
 
 
-def _share(survey: Survey, method: str, count: int) -> Node:
-    return bar(count / survey.samples, method, percent(count / survey.samples))
-
-
-def _endings(scene: Scene, survey: Survey) -> Node:
-    def opening(seed: int, steps: int) -> str:
-        state = scene.state._replace(tab="race", seed=seed, step=steps, predict=False, chip=None)
-        return "#" + link.write(state)
-
+def _endings(state: State, survey: Survey) -> Node:
+    endings = survey.endings
     items = [
-        h.li[
-            h.b[percent(len(samples) / survey.samples)],
-            h.span[_describe(ending)],
-            h.a(href=opening(*samples[0]))[_("Open sample {seed}", seed=samples[0][0])],
-        ]
-        for ending, samples in survey.endings[:ENDINGS_SHOWN]
+        _case(
+            one.share,
+            samples.describe_ending(one.ending),
+            _opening(state, one.seed, one.steps)[_("Open sample {seed}", seed=one.seed)],
+        )
+        for one in endings[:LISTED]
     ]
-    if len(survey.endings) > 1:
-        unusual = opening(*survey.endings[1][1][0])
-        offer = row(h.a(".button.primary", href=unusual)[_("Open an unusual sample")])
-    else:
+    rarest = endings[-1]
+    if rarest.share <= UNUSUAL:
+        rarity = _("Only {share} of the samples end as it does.", share=percent(rarest.share))
+        there = _opening(state, rarest.seed, rarest.steps, "unusual")
+        offer = row(there[_("Open an unusual sample")], hint(rarity))
+    elif len(endings) == 1:
         offer = hint(_("Every sample ended the same way."))
-    return card(_("How the races ended"), h.ol(".endings")[items], offer)
+    else:
+        offer = hint(_("None of these endings is rare."))
+    return [h.ol(".cases")[items], offer]
 
 
-def _describe(ending: Ending) -> str:
-    parts = [
-        _(sentence, methods=listed(methods))
-        for fit, sentence in _FITS.items()
-        if (methods := [method_name(name) for name, its in ending.fits if its == fit])
+def _resamples(scene: Scene, race: NamedRace, survey: Survey, results: ManySamples) -> Node:
+    winner, shuffles = race.verdict.winner, results.shuffles.survey
+    others = (
+        disclosure(
+            f"models-of-{method}",
+            _("{method}'s models", method=method_name(method)),
+            stability.models_chosen(survey, method),
+        )
+        for method in race.finals
+        if method != winner
+    )
+    picks = stability.inclusion(survey, ranked=not results.samples.running)
+    return side_by_side(
+        card(_("How often each feature was picked"), picks),
+        h.div(".card-column")[
+            card(
+                _("Did the same model come back?"), stability.models_chosen(survey, winner), others
+            ),
+            shuffles and card(_("Even the folds can be luck"), _winners(scene.state, shuffles)),
+        ],
+    )
+
+
+def _winners(state: State, survey: Survey) -> Node:
+    summary = ngettext(
+        "On the same rows, {shuffles} shuffles of the folds all gave the same winning model.",
+        "On the same rows, {shuffles} shuffles of the folds gave {n} different winning models.",
+        survey.winners.distinct,
+        shuffles=survey.done,
+    )
+    items = [
+        _case(
+            share,
+            feature_list(survey.race, features),
+            _opening(state, seed, FINISH)[_("Open shuffle {seed}", seed=seed)],
+        )
+        for features, share, seed in survey.winners.commonest(LISTED)
     ]
-    return _("{method} wins.", method=method_name(ending.winner)) + " " + ". ".join(parts) + "."
+    return [h.p[summary], h.ol(".cases")[items]]
+
+
+def _case(share: float, text: str, example: Node) -> Node:
+    return h.li[h.b[percent(share)], " ", h.span[text], " ", example]
+
+
+def _opening(state: State, seed: int, step: int, button_id: str = "") -> h.Element:
+    """A link to the finish of one race."""
+    there = state._replace(tab="race", seed=seed, step=step, predict=False, chip=None, lesson=None)
+    classes = "button primary" if button_id else False
+    return h.a(id=button_id or f"open-{seed}", class_=classes, href="#" + link.write(there))
