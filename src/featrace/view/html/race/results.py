@@ -39,7 +39,7 @@ def slots(scene: Scene) -> Slots:
     # What the resamples change has slots of its own, so that a click between two rounds lands.
     inner = {
         "winning-model": [titled_coefficients(race, winning), reading_help(race, winning)],
-        "steadiness": record.survey and came_back(record.survey, race.verdict.winner),
+        "steadiness": came_back(record.survey, race.verdict.winner) if record.survey else None,
     }
     if others:
         inner["other-models"] = [titled_coefficients(race, model) for model in others]

@@ -27,10 +27,11 @@ def slots(scene: Scene) -> Slots:
     results: ManySamples = scene.results
     survey = results.samples.survey
     if scene.state.simulated:
-        offer, found = _offer_samples(results), survey and _samples(scene.state, survey)
+        offer = _offer_samples(results)
+        found = _samples(scene.state, survey) if survey else None
     elif scene.race:
         offer = _offer_resamples(scene.race, results)
-        found = survey and _resamples(scene, scene.race, survey, results)
+        found = _resamples(scene, scene.race, survey, results) if survey else None
     else:
         waiting = in_place_of(scene.failure, _("Racing"), "survey")
         offer, found = card(_("One race can be luck"), waiting), None
@@ -117,7 +118,7 @@ def _resamples(scene: Scene, race: NamedRace, survey: Survey, results: ManySampl
             card(
                 _("Did the same model come back?"), stability.models_chosen(survey, winner), others
             ),
-            shuffles and card(_("Even the folds can be luck"), _winners(scene.state, shuffles)),
+            _winners(scene.state, shuffles) if shuffles else None,
         ],
     )
 
@@ -137,7 +138,7 @@ def _winners(state: State, survey: Survey) -> Node:
         )
         for features, share, seed in survey.winners.commonest(LISTED)
     ]
-    return [h.p[summary], h.ol(".cases")[items]]
+    return card(_("Do the folds matter?"), h.p[summary], h.ol(".cases")[items])
 
 
 def _case(share: float, text: str, example: Node) -> Node:
