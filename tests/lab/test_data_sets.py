@@ -8,12 +8,12 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import KFold, cross_val_score
 
 from featrace.data import examples
-from featrace.lab import built_in, data_sets, link
+from featrace.jobs import finish
+from featrace.lab import built_in, data_sets, link, saved_file
 from featrace.lab.controller import Controller
-from featrace.lab.saved_file import saved_file
 from featrace.messages import InputError
 from tests import hostile
-from tests.lab.tables import as_csv, give, plants, with_plants
+from tests.lab.tables import as_csv, as_workbook, give, plants, with_plants
 from tests.races import act, opened
 
 
@@ -107,20 +107,34 @@ def test_a_built_in_table_may_take_an_examples_id_but_not_a_samples(name, key):
     assert data_sets.example(controller.scene.session) is None
 
 
+def saved_and_opened(controller):
+    scene = controller.scene
+    return carrying(finish(saved_file.carried(scene)), link.write(saved_file.opening(scene)))
+
+
 def test_a_saved_file_opens_on_the_same_race():
     teacher = with_plants("choose target:4", "choose use:2:keep", "new-data", "setting rule:aic")
-    saved = saved_file(act(teacher, "next").scene)
-    student = carrying(built_in.pack(saved.tables), link.write(saved.state))
-    assert (saved.name, student.fragment) == (
-        "featrace-plants.html",
-        "data=plants&seed=2&step=1&rule=aic",
-    )
-    assert ending(student) == ending(teacher)
+    student = saved_and_opened(act(teacher, "next"))
+    assert saved_file.file_name(teacher.scene) == "featrace-plants.html"
+    assert student.fragment == "data=plants&seed=2&step=1&rule=aic"
+    assert ending(student) == ending(saved_and_opened(student)) == ending(teacher)
 
 
 def test_a_saved_file_holds_nothing_of_other_tables():
     controller = give(with_plants("choose use:2:keep"), "<b>.csv", hostile.table())
-    text = built_in.pack(saved_file(controller.scene).tables)
+    text = finish(saved_file.carried(controller.scene))
     assert not any(word in text for word in ("<", "wind", "plants"))
-    assert ending(carrying(text, "data=%3Cb%3E")) == ending(controller)
-    assert saved_file(act(controller, "show tab:race", "data few").scene).tables == {}
+    assert ending(saved_and_opened(controller)) == ending(controller)
+    assert finish(saved_file.carried(act(controller, "show tab:race", "data few").scene)) == "[]"
+
+
+def test_of_a_workbook_only_the_sheet_that_is_raced_is_handed_on():
+    raced = plants().assign(sown=pd.date_range("2024-03-01", periods=60), note="two\nlines")
+    raced.loc[5:20, "leaves"] = None
+    book = as_workbook(marks=plants().assign(soil="Ada Private"), plants=raced)
+    teacher = give(opened(), "class.xlsx", book, "reread sheet:plants", "choose without-row:9")
+    chosen = ("sheet", "plants"), ("without-row", "9")
+    built = carrying(built_in.carry("class.xlsx", book, chosen)[1], "data=class")
+    for student in (saved_and_opened(teacher), built):
+        assert ending(student) == ending(teacher)
+        assert "Ada Private" not in student.scene.draft.source.file.content.decode()

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import PurePath
 
 from featrace.data.simulated.recipes import RECIPES
+from featrace.jobs import finish
 from featrace.lab.choices import Chosen
 from featrace.lab.table_file import OWN, ChosenTable, TableFile
 
@@ -19,10 +20,12 @@ def table_id(file_name: str) -> str:
 
 def carry(file_name: str, content: bytes, chosen: Chosen) -> tuple[str, str]:
     """A table's id, and the text for a page. Raises an InputError if it cannot be raced."""
-    from featrace.lab.drafts import checked
+    from featrace.lab.drafts import draft_of
+    from featrace.lab.one_sheet import to_hand_on
 
     key = table_id(file_name)
-    return key, pack({key: checked(ChosenTable(TableFile(file_name, content), chosen))})
+    draft = finish(draft_of(ChosenTable(TableFile(file_name, content), chosen)))
+    return key, pack({key: finish(to_hand_on(draft))})
 
 
 def pack(tables: Mapping[str, ChosenTable]) -> str:

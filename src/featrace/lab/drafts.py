@@ -14,7 +14,7 @@ from featrace.data.table import (
     read_table,
     suggest_target,
 )
-from featrace.jobs import Job, finish
+from featrace.jobs import Job, portion
 from featrace.lab.choices import MANY_COLUMNS, ONE_COLUMN, READING, Chosen, last, replaced, values
 from featrace.lab.job_runner import JobRunner
 from featrace.lab.table_file import ChosenTable, TableFile
@@ -94,10 +94,10 @@ def applies(option: str, value: str, table: Table) -> bool:
     return option in READING or value in _WORDS.get(option, ("1",))
 
 
-def checked(source: ChosenTable) -> ChosenTable:
-    """With columns spelt as in the file. Raises an InputError if the table cannot be raced."""
+def draft_of(source: ChosenTable) -> Job[Draft]:
+    """With columns spelt as in the file. Unlike the page, it lets no wrong choice pass."""
     read, *arguments = reading_of(source)
-    table: Table = finish(read(*arguments))
+    table: Table = yield from portion(read(*arguments), 0, 0.8)
 
     def spelt(option: str, value: str) -> str:
         if option == "na":
@@ -107,8 +107,8 @@ def checked(source: ChosenTable) -> ChosenTable:
 
     chosen = tuple((option, spelt(option, value)) for option, value in source.chosen)
     chosen = replaced(chosen, "target", [last(chosen, "target") or suggest_target(table)])
-    finish(prepare_dataset(table, _choices(chosen, table)))
-    return source._replace(chosen=chosen)
+    dataset = yield from portion(prepare_dataset(table, _choices(chosen, table)), 0.8, 1)
+    return Draft(source, table, chosen, dataset)
 
 
 def _read(file: TableFile, sheet: Any, decimal: Any, encoding: Any, hidden: Any) -> Job[Table]:

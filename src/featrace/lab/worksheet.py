@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 from featrace.analysis.honest import Honest, honest_scores
 from featrace.analysis.named_race import NamedRace, run_race
-from featrace.analysis.simulation import Setup, race_sample
+from featrace.analysis.simulation import LIMITS, Setup, race_sample
 from featrace.data.simulated.samples import MAX_SEED
 from featrace.jobs import Job, portion
+from featrace.lab import link
 from featrace.lab.actions import action
 from featrace.lab.job_runner import JobRunner
-from featrace.lab.link import change
 from featrace.lab.scene import Scene
 from featrace.lab.session import Session
 from featrace.messages import InputError
 
-TRIES = 5  # races looked at, at most, for a sheet whose moves no other sheet has
+MORE_FEATURES = 4  # at most, on a simulated sheet, so that the counts of models differ too
+TRIES = 8  # races looked at, at most, for a sheet whose moves no other sheet has
 
 Moves = tuple[int | None, ...]  # what each method does next
 
@@ -85,7 +86,7 @@ def _next_sheet(last: Sheet, setup: Setup | None) -> Job[Sheet]:
         draw = draw % MAX_SEED + 1
         try:
             if setup:
-                racing = race_sample(setup, draw)
+                racing = race_sample(_widened(setup, draw), draw)
             else:
                 racing = run_race(table._replace(plan=table.plan.resample(draw)))
             race = yield from portion(racing, attempt / TRIES, (attempt + 1) / TRIES)
@@ -97,6 +98,14 @@ def _next_sheet(last: Sheet, setup: Setup | None) -> Job[Sheet]:
         if not likeness(min(found, key=likeness))[0]:
             break
     return min(found, key=likeness)
+
+
+def _widened(setup: Setup, seed: int) -> Setup:
+    """With a few more useless features or, where there is no room for more, a few less."""
+    width, change = setup.population.width, seed % (MORE_FEATURES + 1)
+    has_room = width + MORE_FEATURES <= LIMITS["features"][1]
+    width += change if has_room else -change
+    return setup._replace(population=setup.population._replace(width=width))
 
 
 def _steps(race: NamedRace) -> range:
@@ -111,6 +120,6 @@ def _moves(race: NamedRace, step: int) -> Moves:
 @action
 def copies(scene: Scene, value: str) -> Session:
     try:
-        return scene.session._replace(state=change(scene.state, "copies", value or "1"))
+        return scene.session._replace(state=link.change(scene.state, "copies", value or "1"))
     except InputError as error:
         return scene.session._replace(complaint=str(error))

@@ -10,10 +10,8 @@ from pyscript import document, window
 from pyscript.ffi import to_js
 
 from featrace.jobs import Job
-from featrace.lab import link
-from featrace.lab.built_in import pack
+from featrace.lab import link, saved_file
 from featrace.lab.controller import Controller
-from featrace.lab.saved_file import saved_file
 from featrace.lab.scene import Scene
 from featrace.messages import InputError, Message, _
 from featrace.page.app import SLICE_SECONDS, App
@@ -43,8 +41,9 @@ async def copy(app: App, what: str) -> None:
     elif address:
         text = embed_code(address, state, single_file=window.featrace.singleFile)
     else:
-        saved = saved_file(await _raced(app.controller))
-        text = embed_code(quote(saved.name), saved.state, single_file=True)
+        scene = app.controller.scene
+        name = quote(saved_file.file_name(scene))
+        text = embed_code(name, saved_file.opening(scene), single_file=True)
         note = _("This page is not on the web. Save the offline file, and put it beside yours.")
     box = document.getElementById("copied-text")
     box.value = text
@@ -92,15 +91,14 @@ async def _made(controller: Controller, kind: str) -> tuple[str, Any]:
     if scene.race is None:
         raise scene.failure or InputError(Message("There is no race on screen to save."))
     if kind == "offline":
-        saved = saved_file(scene)
+        tables = await _in_slices(saved_file.carried(scene))
         try:
-            return saved.name, await window.featrace.offlineFile(
-                pack(saved.tables), link.write(saved.state)
-            )
+            blob = await window.featrace.offlineFile(tables, link.write(saved_file.opening(scene)))
         except JsException:
             raise InputError(
                 Message("The offline file could not be fetched. Check the connection.")
             ) from None
+        return saved_file.file_name(scene), blob
     name, pieces = await _in_slices(file_for(kind, scene, scene.race, controller.runner))
     return name, window.Blob.new(to_js([to_js(piece) for piece in pieces]))
 

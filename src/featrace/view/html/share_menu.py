@@ -19,6 +19,7 @@ def draw(fill: Filler) -> Node:
 
     return [
         h.div("#share.menu", popover=True, role="group", aria_label=_("Share"))[
+            h.button(".close", popovertarget="share")[_("Close")],
             h.div(".items")[
                 button(_("Copy link"), "copy", "link"),
                 button(_("Copy embed code"), "copy", "embed"),
@@ -52,7 +53,7 @@ def slots(scene: Scene) -> Slots:
     session = scene.session
     table = None if data_sets.example(session) else data_sets.table(session)
     inside = _(
-        "Your table is inside it: all of {name}, for anyone who gets the file.",
+        "The table {name} is inside it, with every column, for anyone who gets the file.",
         name=table.file.name if table else "",
     )
     note = _("Your own table never goes into a link.") if scene.state.data == OWN else ""

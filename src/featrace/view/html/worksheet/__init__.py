@@ -54,6 +54,7 @@ def _toolbar(scene: Scene, ready: bool) -> Node:
     count = h.input(
         "#copies", type="number", min=low, max=high, value=state.copies, data_action="copies"
     )
+    class_set = _("Ask for more sheets, and each student gets a race of their own, with one key.")
     others: list[Node] = []
     if key:
         others.append(button(_("Worksheet"), "show", "sheet:worksheet", key="other-sheet"))
@@ -68,4 +69,5 @@ def _toolbar(scene: Scene, ready: bool) -> Node:
             classes="apart",
         ),
         complaint(session.complaint) if session.complaint else None,
+        hint(class_set) if state.copies == 1 else None,
     ]

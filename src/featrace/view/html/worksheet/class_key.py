@@ -32,10 +32,10 @@ def class_key(sheets: Sequence[Sheet], heading: Heading) -> Node:
         n=len(sheets),
     )
     return h.article(".sheet")[
-        h.div(".side.long")[
+        h.div(".side")[
             h.header[h.p[_("Feature Selection Race"), " · ", h.b[_("Answer key")]]],
             h.h1[heading.question],
-            h.p(".small")[" · ".join(setting(race, heading))],
+            h.p(".small")[" · ".join(setting(sheets, heading))],
             h.p(".small")[variety],
             h.p(".answer")[h.b["2. "], answers.fooling_forward()],
             h.p(".answer")[h.b["6. "], answers.on_new_rows()],
@@ -77,7 +77,7 @@ def key_csv(sheets: Sequence[Sheet], heading: Heading) -> str:
 def _record(sheet: Sheet, heading: Heading) -> dict[str, object]:
     race, calls = sheet.race, answers.calls(sheet)
     record: dict[str, object] = {"sheet": sheet.number, "rows": cell(origin(sheet, heading))}
-    record["step"] = sheet.step
+    record |= {"features": len(race.dataset.names), "step": sheet.step}
     for method in race.tracks:
         call, final = calls.get(method), race.finals.get(method)
         number = call and call.number.removeprefix("p ").removeprefix("+").replace("−", "-")

@@ -16,7 +16,7 @@ from featrace.lab.worksheet import Sheet
 from featrace.messages import _, ngettext
 from featrace.plain_text import shortened
 from featrace.view.html.worksheet import answers
-from featrace.view.html.worksheet.tracks import tracks
+from featrace.view.html.worksheet.tracks import height, tracks
 from featrace.view.text.names import label, method_name
 from featrace.view.text.numbers import plain
 from featrace.view.text.rules import chip_meaning, demand
@@ -56,13 +56,16 @@ def origin(sheet: Sheet, heading: Heading) -> str:
     return _("resample {number}", number=sheet.draw) if sheet.draw else heading.folds
 
 
-def setting(race: NamedRace, heading: Heading) -> list[str]:
-    dataset = race.dataset
+def setting(sheets: Sequence[Sheet], heading: Heading) -> list[str]:
+    race, widths = sheets[0].race, sorted({len(sheet.race.dataset.names) for sheet in sheets})
+    dataset, features = race.dataset, ngettext("{n} feature", "{n} features", widths[0])
+    if widths[1:]:
+        features = _("{least} to {most} features", least=widths[0], most=widths[-1])
     target = shortened(label(race, dataset.target), TITLE_LETTERS)
     parts = [
         heading.data_set,
         f"{len(dataset.y)} {heading.rows}",
-        ngettext("{n} feature", "{n} features", len(dataset.names)),
+        features,
         _("target: {name}", name=target),
     ]
     if dataset.classes:
@@ -88,7 +91,7 @@ def _front(sheet: Sheet, heading: Heading, key: bool) -> Node:
     return [
         _top(sheet, heading, key),
         h.h1[heading.question],
-        h.p(".small")[" · ".join([*setting(race, heading), origin(sheet, heading)])],
+        h.p(".small")[" · ".join([*setting([sheet], heading), origin(sheet, heading)])],
         _question(
             1,
             _("The race is frozen at step {n}. What does each method do next?", n=sheet.step),
@@ -103,7 +106,7 @@ def _front(sheet: Sheet, heading: Heading, key: bool) -> Node:
             _("Invent two tables that would fool Forward: into taking too much, and too little."),
             4,
         ),
-        _answer(answers.fooling_forward(), key),
+        _answer(answers.fooling_forward(), key, 3 * _room(race) - 1),
     ]
 
 
@@ -131,13 +134,13 @@ def _back(sheet: Sheet, heading: Heading, key: bool, honest: Honest | None) -> N
         h.p(".small")[counting],
         _question(4, _("Who wins, and what decides it?"), 2),
         h.p(".small")[_how_to_win(race)],
-        _answer(answers.winner(race), key),
+        _answer(answers.winner(race), key, _room(race)),
         _question(
             5, _("Do the methods end on the same features? If not, explain with the numbers."), 2
         ),
-        _answer(answers.same_features(race), key),
+        _answer(answers.same_features(race), key, _room(race)),
         _question(6, _("Would you expect the winner to score the same on new rows? Why?"), 2),
-        _answer(answers.on_new_rows(race, honest), key),
+        _answer(answers.on_new_rows(race, honest), key, _room(race)),
     ]
 
 
@@ -160,7 +163,12 @@ def _how_to_read(race: NamedRace) -> list[str]:
     if race.rule.removes_first:
         sentences.append(_("Stepwise removes first, whenever it can."))
     elif race.rule.charges_for_a_place:
-        sentences.append(_("Stepwise makes the move that passes the rule by the widest margin."))
+        margins = _(
+            "Stepwise takes the widest margin: an addition's number minus {t}, or a removal's "
+            "number plus {t}.",
+            t=plain(race.judge.threshold),
+        )
+        sentences.append(margins)
     return sentences
 
 
@@ -179,9 +187,13 @@ def _question(number: int, text: str, marks: int) -> Node:
     return h.h2[h.span[f"{number}. {text}"], h.small[ngettext("{n} mark", "{n} marks", marks)]]
 
 
-def _answer(text: str, key: bool) -> Node:
-    """On a worksheet, as many ruled lines as the page has room for."""
-    return h.p(".answer")[text] if key else h.div(".lines")[(h.hr for _line in range(12))]
+def _room(race: NamedRace) -> int:
+    """The ruled lines that each answer can have, if a side is to fit a page of Letter paper."""
+    return 3 if height(race) <= 8 else 2 if height(race) <= 16 else 1
+
+
+def _answer(text: str, key: bool, lines: int) -> Node:
+    return h.p(".answer")[text] if key else h.div(".lines")[(h.hr for _line in range(lines))]
 
 
 def _table(titles: list[str], rows: Sequence[Sequence[Node]], kind: str) -> Node:

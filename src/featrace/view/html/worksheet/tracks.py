@@ -44,6 +44,14 @@ def tracks(race: NamedRace, step: int, *, marked: bool = False) -> Node:
     return h.div(".halves.two")[table(range(half)), table(range(half, count))]
 
 
+def height(race: NamedRace) -> int:
+    """About how many lines of text the table is high."""
+    names = labels(race)
+    if len(names) <= MOST_ROWS:
+        return len(names)
+    return (len(names) + 1) // 2 * (2 if max(map(len, names)) > NAME_LETTERS // 3 else 1)
+
+
 def _chips(race: NamedRace, method: str, step: int, marked: bool) -> list[Node]:
     look = race.look(method, step)
     assert look is not None
@@ -55,7 +63,7 @@ def _chips(race: NamedRace, method: str, step: int, marked: bool) -> list[Node]:
                 "move": marked and feature == look.move,
             }
         )[
-            h.i["✓"] if feature in look.features else None,
+            h.i["✓ "] if feature in look.features else None,
             number if feature in look.legal else f"({number})",
         ]
         for feature, number in enumerate(chip_numbers(race.judge, look))
