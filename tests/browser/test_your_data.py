@@ -15,6 +15,7 @@ from tests.browser.driving import (
     command_line,
     download,
     finish,
+    follow,
     fragment,
     tab,
 )
@@ -43,7 +44,7 @@ def choose(page, name, content):
 
 
 def race(page, target):
-    page.get_by_label("Target").select_option(label=target)
+    page.get_by_label("Target", exact=True).select_option(label=target)
     button(page, "Race this table").click()
     finish(page)
 
@@ -63,19 +64,25 @@ def test_a_table_races_as_on_the_command_line_even_offline(visit, built, penguin
     expect(page.get_by_label("Columns")).to_contain_text("a category of 3 levels")
     race(page, "body_mass_g")
     check_finish(page, str(penguins), "--target", "body_mass_g")
-    assert fragment(page) == "tab=data"
+    assert fragment(page).startswith("data=own&step=")
 
 
 def test_choices_reach_the_race_and_the_result_can_be_taken_away(visit, penguins):
     page = visit("index.html#tab=data")
-    button(page, "Body mass of Palmer penguins").click()
+    button(page, "Penguins' body mass").click()
     expect(page.get_by_text("Palmer Station LTER")).to_be_visible()
     page.get_by_label("Use of sex").select_option("out")
     page.get_by_label("Use of island").select_option("keep")
     page.get_by_label("Treat year as a category").check()
-    page.get_by_label("Shuffle rows").uncheck()
+    expect(page.get_by_label("Rows into folds")).to_be_hidden()
+    page.get_by_text("More choices").click()
+    page.get_by_label("Rows into folds").select_option(label="in file order")
+    page.get_by_label("Rows with empty cells").select_option("keep")
+    page.get_by_label("Values that mean missing in flipper_length_mm").fill("190")
+    page.keyboard.press("Enter")
     race(page, "body_mass_g")
     options = "--target body_mass_g --exclude sex --keep island --category year --no-shuffle"
+    options += " --missing keep --na flipper_length_mm=190"
     check_finish(page, str(penguins), *options.split())
     saved = json.loads(download(page, "Result (JSON)").read_text())
     for method, expected in command_line(str(penguins), *options.split())["methods"].items():
@@ -136,7 +143,7 @@ def test_nothing_leaves_the_browser(visit, serve, tmp_path, address):
     page.on("request", lambda request: asked.append(request.url))
     choose(page, "penguins.csv", examples.load("penguins"))
     race(page, "body_mass_g")
-    assert [url for url in asked if url.startswith("http")] == []
+    assert [url for url in asked if url.startswith("http") and "/bundles/" not in url] == []
     blocked = page.evaluate(
         """async other => {
           const blocked = [];
@@ -154,10 +161,20 @@ def test_nothing_leaves_the_browser(visit, serve, tmp_path, address):
     assert heard  # the listener does hear what is not blocked
 
 
-def test_the_menu_names_each_table_that_is_raced(visit):
-    page = visit("index.html#tab=data")
-    for key in ("longley", "penguins"):
-        tab(page, "Your data")
-        page.locator(f"#do-example-{key}").click()
-        button(page, "Race this table").click()
-        assert page.locator("#data :checked").inner_text() == f"{key}.csv"
+def test_the_browser_asks_before_a_table_is_lost_and_back_finds_it_again(visit, penguins):
+    page, asked = visit("index.html#tab=data"), []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    choose(page, "mine.csv", penguins.read_bytes())
+    button(page, "Race this table").click()
+    button(page, "Settings").click()
+    page.get_by_label("Folds", exact=True).fill("8")
+    page.keyboard.press("Enter")
+    assert fragment(page) == "data=own&folds=8"
+    follow(page, "data=pair")
+    with page.expect_event("dialog"):
+        page.evaluate("setTimeout(() => location.reload())")
+    page.go_back()
+    expect(page.locator("#data :checked")).to_have_text("mine.csv")
+    assert (asked, fragment(page)) == (["beforeunload"], "data=own&folds=8")
+    assert page.evaluate("localStorage.length + sessionStorage.length") == 0
+    assert "Torgersen" not in page.evaluate("JSON.stringify(history.state)")

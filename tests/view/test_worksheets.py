@@ -14,7 +14,7 @@ from featrace.view.html.downloads import file_for
 from featrace.view.html.worksheet import answers
 from tests import hostile
 from tests.lab.tables import give, with_plants
-from tests.races import act, opened, sample_race
+from tests.races import Parsed, act, markup, opened, sample_race
 
 METHODS = ["Forward", "Backward", "Stepwise"]
 
@@ -164,8 +164,9 @@ def test_the_score_on_new_rows_comes_out_both_lower_and_higher_as_the_key_says()
 def test_a_users_text_stays_text_on_paper_and_in_the_key():
     controller = give(opened(), "<img src=x>.csv", hostile.table(), "show sheet:key", "copies 2")
     for sheet in ("key", "worksheet"):
-        page = printed(act(controller, f"show sheet:{sheet}"))
-        assert not {"img", "script"} & {element.tag for element in page.iter()}
+        page = Parsed(markup(act(controller, f"show sheet:{sheet}")))
+        assert "<img src=x>" in page.text
+        assert not {"img", "script"} & set(page.tags)
     words = [
         cell for row in key_rows(controller) for title, cell in row.items() if "number" not in title
     ]
