@@ -11,10 +11,11 @@ import pytest
 from featrace.analysis.best_subsets import subsets
 from featrace.engine.family import PerfectFitError
 from featrace.engine.folds import blocks
+from featrace.engine.linear import costs
 from featrace.engine.linear.factors import reduce
 from featrace.engine.linear.family import Linear
 from featrace.engine.rules import RULES, Judge
-from featrace.engine.subsets import branch_and_bound, exhaustive, least_squares
+from featrace.engine.subsets import batches, branch_and_bound, every_model
 from featrace.engine.subsets.search import best_subsets
 from featrace.jobs import finish
 from featrace.messages import InputError
@@ -101,9 +102,9 @@ def leaders(rule, models, values):
 
 def both_ways(judge, monkeypatch, keep=frozenset()):
     """The result with every model scored, and by branch and bound."""
-    monkeypatch.setattr(least_squares, "UNPRUNED", 30)
+    monkeypatch.setattr(costs, "UNPRUNED", 30)
     scored = finish(best_subsets(judge, keep))
-    monkeypatch.setattr(least_squares, "UNPRUNED", 0)
+    monkeypatch.setattr(costs, "UNPRUNED", 0)
     return scored, finish(best_subsets(judge, keep))
 
 
@@ -135,8 +136,8 @@ def test_every_value_is_that_of_least_squares_on_the_rows(rule, keep):
 def test_spread_and_ranks_describe_all_the_models(rule):
     models = all_models(7)
     found = finish(best_subsets(judge_of(rule, *sample(2, 60, 7)), rank_of=models[::9]))
-    costs = found.listed * (-1 if rule == "cv" else 1)
-    assert list(found.ranks) == [1 + (costs < cost).sum() for cost in costs[::9]]
+    figures = found.listed * (-1 if rule == "cv" else 1)
+    assert list(found.ranks) == [1 + (figures < one).sum() for one in figures[::9]]
     for size, spread in enumerate(found.spread):
         values = sorted(
             found.listed[[len(model) == size for model in models]], reverse=rule != "cv"
@@ -211,11 +212,21 @@ def test_branch_and_bound_finds_what_scoring_every_model_does(rule, true, monkey
 def test_small_batches_change_nothing(monkeypatch):
     judge = judge_of("bic", *sample(9, 70, 12, true=12), [1, 2, 1, 1, 1, 2, 1, 1, 1, 1])
     expected = finish(best_subsets(judge))
-    monkeypatch.setattr(exhaustive, "BATCH_CELLS", 100)
+    monkeypatch.setattr(batches, "BATCH_CELLS", 100)
     monkeypatch.setattr(branch_and_bound, "BATCH_CELLS", 100)
     scored, pruned = both_ways(judge, monkeypatch)
     np.testing.assert_allclose(scored.listed, expected.listed, atol=1e-10)
     assert_same_best(pruned.best, expected.best)
+
+
+@pytest.mark.parametrize("rule", ["cv", "bic"])
+@pytest.mark.parametrize("rows", [11, 60])
+@pytest.mark.parametrize("blocks", [1, 3, 8])
+def test_moving_the_first_features_as_blocks_changes_nothing(rule, rows, blocks, monkeypatch):
+    judge, keep = judge_of(rule, *awkward(5, rows)), frozenset({1})
+    monkeypatch.setattr(every_model, "subset_plan", lambda *_: costs.SubsetPlan(0, blocks))
+    values = [by_model(judge, model) for model in all_models(8, keep)]
+    np.testing.assert_allclose(finish(best_subsets(judge, keep)).listed, values, atol=1e-8)
 
 
 def exact_residuals(X, y, train):

@@ -5,10 +5,11 @@ from math import log
 import pytest
 
 from featrace.engine.folds import blocks
+from featrace.engine.linear import costs
 from featrace.engine.linear.factors import reduce
 from featrace.engine.linear.family import Linear
 from featrace.engine.rules import RULES, Judge
-from featrace.engine.subsets import least_squares, search
+from featrace.engine.subsets import search
 from featrace.jobs import finish
 from tests.reference import cases, design
 
@@ -17,7 +18,7 @@ from tests.reference import cases, design
 @pytest.mark.parametrize("rule", ["aic", "bic", "cp", "adjr2"])
 @pytest.mark.parametrize("case", cases(), ids=lambda case: case["name"])
 def test_the_best_of_each_size_is_that_of_leaps(case, rule, unpruned, monkeypatch):
-    monkeypatch.setattr(least_squares, "UNPRUNED", unpruned)
+    monkeypatch.setattr(costs, "UNPRUNED", unpruned)
     X, y, columns, _, _ = design(case)
     table = finish(reduce(X, y, [1] * len(columns), blocks(len(y), 5)))
     found = finish(search.best_subsets(Judge(RULES[rule], Linear(table)))).best[1:]

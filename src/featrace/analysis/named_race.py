@@ -222,7 +222,7 @@ def _check_folds(dataset: Dataset, folds: Folds) -> None:
 
 def _check_target(dataset: Dataset, folds: Folds) -> None:
     y = dataset.y[np.concatenate(folds.tests)] if folds.trains is None else dataset.y
-    if (y == y[0]).all():
+    if not np.count_nonzero(y != y[0]):
         raise InputError(
             Message(
                 'The target "{name}" never varies: there is nothing to predict.',

@@ -9,7 +9,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, Self
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -21,13 +21,15 @@ if TYPE_CHECKING:
     from featrace.engine.lasso.penalty import Lasso
     from featrace.engine.linear.factors import Reduction
     from featrace.engine.linear.leftovers import Leftovers
-    from featrace.engine.subsets.tally import Tally
+    from featrace.engine.subsets.standings import Standings
 
 # Each is imported on first use, so that the page's start pays only for the one that it races.
 FAMILIES = {
     "linear": "featrace.engine.linear.family",
     "logistic": "featrace.engine.logistic.family",
 }
+
+Work = Literal["race", "subsets", "lasso"]
 
 
 class PerfectFitError(ArithmeticError):
@@ -62,6 +64,25 @@ class Coefficients(NamedTuple):
 
     intercept: float
     slopes: Floats  # (column,)
+
+
+class Shape(NamedTuple):
+    """All that a job's length is estimated from."""
+
+    rows: int
+    widths: Sequence[int]  # of the free features
+    kept: Sequence[int]  # the widths of those that are forced in
+    folds: int
+    held_out: bool  # as the rule is
+
+    @property
+    def columns(self) -> int:
+        return sum(self.widths) + sum(self.kept)
+
+    @property
+    def fits(self) -> int:
+        """For each model that the rule judges."""
+        return self.folds if self.held_out else 1
 
 
 class Model(Protocol):
@@ -160,18 +181,33 @@ class Family(ABC):
 
     def dependence_tolerance(self, features: frozenset[int]) -> float | None:
         """If precedence decides some fold's fit, the rounding error of a standardised column."""
-        return None
+        from featrace.engine.linear.relations import dependence_tolerance
+
+        return dependence_tolerance(self.reduction, features)
 
     @classmethod
     def subset_limit(cls, *, held_out: bool) -> int:
         """The most free features that `score_subsets` takes."""
         return 12
 
-    def score_subsets(self, tally: Tally) -> Job[None]:
-        """Give the tally every model. A family that has a faster way replaces this one."""
+    def score_subsets(self, standings: Standings) -> Job[None]:
+        """Give the standings every model. A family that has a faster way replaces this one."""
         from featrace.engine.subsets.by_flips import score_by_flips
 
-        return score_by_flips(tally)
+        return score_by_flips(standings)
+
+    @classmethod
+    def seconds(cls, work: Work, shape: Shape) -> float:
+        """Roughly, on one core of a laptop, for a family that goes over the rows in every fit."""
+        features, columns = len(shape.widths), min(shape.columns, shape.rows)
+        flips = 2**features if work == "subsets" else features**2
+        return (
+            1.5e-8
+            * flips
+            * shape.fits
+            * shape.rows
+            * (4 + columns / 8 + columns / max(1, features))
+        )
 
     def lasso(self, keep: frozenset[int]) -> Job[Lasso]:
         """Only where `has_lasso`. The features in `keep` are not penalised."""

@@ -29,13 +29,15 @@ class Position:
 
     def weigh(self, legal: Collection[int]) -> Job[Judgement]:
         """Judge the legal flips and, at full detail, the barred ones too."""
-        judge, features = self.judge, self.features
+        judge, features, undetermined = self.judge, self.features, self.undetermined
         wanted = judge.features if judge.detail == "all" else frozenset(legal)
         scored, judgement = judge.judgements.get(features, (frozenset(), None))
         if judgement is None or not wanted <= scored:
             model = self._model(judge.rule.held_out)
-            losses, ranks = yield from model.score_flips(wanted - self.undetermined)
-            for feature in self.undetermined:  # these count as changing nothing
+            losses, ranks = yield from model.score_flips(
+                wanted - undetermined if undetermined else wanted
+            )
+            for feature in undetermined:  # these count as changing nothing
                 losses[feature], ranks[feature] = losses[-1], ranks[-1]
             inside = np.zeros(len(ranks) - 1, dtype=bool)
             inside.put(list(features), True)
@@ -45,14 +47,23 @@ class Position:
                 judge.cv_scores[features] = 1 - float(losses[-1])
         return judgement
 
-    def cv_r2(self, *, last: bool) -> Job[float]:
-        """NaN where the judge's detail does not call for it."""
-        detail, known = self.judge.detail, self.judge.cv_scores
-        if detail != "all" and (not last or (detail == "moves" and self.judge.rule.names_winner)):
-            return np.nan
-        if self.features not in known:
-            known[self.features] = 1 - (yield from self._model(held_out=True).score()).loss
-        return known[self.features]
+    @property
+    def cv_r2(self) -> float:
+        """NaN until the model has been cross-validated."""
+        return self.judge.cv_scores.get(self.features, np.nan)
+
+    def owes_cv_r2(self, *, last: bool) -> bool:
+        """Whether the judge's detail calls for a CV R² that is not yet known."""
+        judge = self.judge
+        if self.features in judge.cv_scores:
+            return False
+        if last and judge.detail == "moves":
+            return not judge.rule.names_winner
+        return last or judge.detail == "all"
+
+    def cross_validate(self) -> Job[None]:
+        score = yield from self._model(held_out=True).score()
+        self.judge.cv_scores[self.features] = 1 - score.loss
 
     def _model(self, held_out: bool) -> Model:
         if held_out in self._fits_before:

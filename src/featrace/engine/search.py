@@ -71,8 +71,9 @@ def search(method: Method, judge: Judge, bounds: Bounds) -> Job[list[Look]]:
         passing = legal if must_move else [flip for flip in legal if passes[flip]]
         move = _best(here, judgement, passing, held)
         stop = _stop(method, here, bounds, legal, passing) if move is None else None
-        cv_r2 = yield from portion(here.cv_r2(last=move is None), done + share, done + share)
-        seen = here.features, cv_r2, judgement, here.undetermined
+        if here.owes_cv_r2(last=move is None):
+            yield from portion(here.cross_validate(), done + share, done + share)
+        seen = here.features, here.cv_r2, judgement, here.undetermined
         looks.append(Look(*seen, legal, move, models_scored, stop))
         yield done + share
         if move is None:

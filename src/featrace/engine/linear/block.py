@@ -16,32 +16,41 @@ OWN_AXIS = 1e-14
 class Block(NamedTuple):
     moving: Flags  # (fold, column): the others have axes and rows of zeros
     axes: Floats  # (fold, column, entry)
-    inverse: Floats  # (fold, column, column): axes = inverse.mT @ directions
+    factor: Floats  # (fold, column, column): of the padded directions
+
+    @property
+    def inverse(self) -> Floats:
+        """axes = inverse.mT @ directions."""
+        inverse: Floats = np.linalg.inv(self.factor) * self.moving[..., None]
+        return inverse
 
 
-def leaving_block(directions: Floats, active: Flags) -> Block:
-    return _block(*_decompose(directions, active), active)
+def block_of(directions: Floats, moving: Flags) -> Block:
+    axes, factor = np.linalg.qr(padded(directions, moving))
+    return Block(moving, axes[:, moving.shape[1] :].mT, factor)
 
 
 def entering_block(directions: Floats, rounding: Floats, out: Flags) -> Block:
-    """The first columns, as far as each plainly adds rank, or plainly does not, in every fold."""
-    moving = out & (np.vecdot(directions, directions) > rounding)
-    axes, factor = _decompose(directions, moving)
-    lengths = np.square(factor.diagonal(0, 1, 2))
-    idle = moving & (lengths < FAINT)
-    if idle.any():
-        doubtful = (idle & (lengths > rounding)).any(axis=0)
-        plain = slice(int(doubtful.argmax()) if doubtful.any() else None)
-        moving = (moving & ~idle)[:, plain]
-        axes, factor = _decompose(directions[:, plain], moving)
-    return _block(axes, factor, moving)
+    """Of the first columns, as far as `plain_columns` goes. That may be none."""
+    block = block_of(directions, out & (np.vecdot(directions, directions) > rounding))
+    plain = plain_columns(block.factor, rounding, block.moving)
+    if np.array_equal(plain, block.moving):
+        return block
+    return block_of(directions[:, : plain.shape[1]], plain)
 
 
-def _decompose(directions: Floats, moving: Flags) -> tuple[Floats, Floats]:
+def plain_columns(factor: Floats, rounding: Floats, tried: Flags) -> Flags:
+    """Which add rank, of the first columns: as far as each plainly does or does not in every fold.
+
+    `factor` is that of the padded directions, of which the `tried` ones were moving.
+    """
+    lengths = np.square(factor.diagonal(0, 1, 2))[:, : tried.shape[1]]
+    faint = tried & (lengths < FAINT)
+    doubtful = (faint & (lengths > rounding)).any(axis=0)
+    return (tried & ~faint)[:, : int(doubtful.argmax()) if doubtful.any() else None]
+
+
+def padded(directions: Floats, moving: Flags) -> Floats:
+    """(fold, entry, column), with each column's own axis in front: all that a still one has."""
     own = np.eye(moving.shape[1]) * np.where(moving, OWN_AXIS, 1.0)[..., None]
-    axes, factor = np.linalg.qr(np.concatenate([own, directions * moving[..., None]], axis=2).mT)
-    return axes[:, moving.shape[1] :].mT, factor
-
-
-def _block(axes: Floats, factor: Floats, moving: Flags) -> Block:
-    return Block(moving, axes, np.linalg.inv(factor) * moving[..., None])
+    return np.concatenate([own, directions * moving[..., None]], axis=2).mT

@@ -1,4 +1,4 @@
-"""Reduce the rows, once, to small triangular factors. No later step touches the rows.
+"""The small triangular factors that stand for a table's rows.
 
 A factor R of some rows Z has the same inner products between its columns as Z, so a least-squares
 fit or a sum of squared errors comes out the same on either. Gram matrices would do that too, but
@@ -6,18 +6,20 @@ they square the condition number, which loses polynomial features.
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from featrace.engine.arrays import Floats, Ints
+from featrace.engine.arrays import Floats
 from featrace.engine.folds import SMALL_FOLD, Folds
+from featrace.engine.linear.qr import leave_each_out, merge
 from featrace.engine.linear.qr import triangle as triangle
-from featrace.engine.linear.qr import triangles
-from featrace.jobs import Job, portion
+from featrace.engine.linear.row_groups import factor_groups
+from featrace.engine.slices import per_slice
+from featrace.jobs import Job, at_once, finish, portion
 
-BLOCK_CELLS = 120_000  # a block of this size is factored inside the processor's cache
 EPSILON = float(np.finfo(float).eps)
 
 
@@ -30,6 +32,7 @@ class Factors(NamedTuple):
 
     train: Floats  # (fold, column, column), upper triangular
     test: Floats  # (fold, row, column)
+    means: Floats  # (fold, column): of the training rows, in the table's own units
     weights: Floats  # (fold,)
     spans: Sequence[range]  # the columns of each feature
     grain: Floats  # (column,): the rounding error that a column may carry
@@ -57,155 +60,121 @@ class Factors(NamedTuple):
         ]
 
 
-class Parts(NamedTuple):
-    """Factors of the rows less a shift, with the intercept first and the target last."""
-
-    tests: Floats  # (fold, column, column)
-    trains: Floats  # (fold, column, column)
-    whole: Floats  # (column, column)
-    shift: Floats  # (column - 1,)
-
-
 class Reduction:
     """A table and its folds, as factors for cross-validation and for a fit to every row."""
 
     def __init__(
         self,
-        parts: Parts,
+        parts: Floats,
         y: Floats,
+        shift: Floats,
         widths: Sequence[int],
         folds: Folds,
         precedence: Sequence[int],
     ) -> None:
-        tests, trains, whole, shift = parts
+        """`parts` are of the test rows and, if the folds list them, the training rows and all."""
         count = len(folds.tests)
+        self._tests, self._shift, self._precedence = parts[:count], shift, precedence
+        self.spans = [range(*edges) for edges in pairwise(accumulate(widths, initial=0))]
         if folds.trains is None:
+            self._trains, self._every_row = None, parts
             self.rows = sum(map(len, folds.tests))
             self.training_rows = [self.rows - len(test) for test in folds.tests]
         else:
+            self._trains, self._every_row = parts[count:-1], parts[-1:]
             self.rows, self.training_rows = len(y), [len(train) for train in folds.trains]
 
-        # Below the intercept's row, a factor holds the spread around its own rows' mean.
-        self.means: Floats = shift + whole[0, 1:] / whole[0, 0]
-        lengths = np.hypot.reduce(whole[1:, 1:], axis=0)  # hypot: squares of huge units overflow
-        if not np.isfinite(lengths).all():
-            raise OverflowError
-        self.scales: Floats = np.where(lengths > 0, lengths, 1.0)
-        self._tests, self._shift = tests, shift
+        stacked = self._every_row.reshape(-1, len(shift) + 1)
+        offset = stacked[:, 0] @ stacked[:, 1:] / self.rows
+        self.means: Floats = shift + offset
+        self.scales = _scales(stacked[:, 1:] - stacked[:, :1] * offset)
+        self.grain = 1e-12 + 4 * EPSILON * self.rows**0.5 * np.abs(self.means) / self.scales
 
-        train = trains[:, 1:, 1:] / self.scales
-        training_means = trains[:, :1, 1:] / trains[:, :1, :1]
-        self._training_means = shift + training_means[:, 0]
-        test = (tests[:, :, 1:] - tests[:, :, :1] * training_means) / self.scales
-        spreads = np.square(test[:, 1:, -1]).sum(axis=1)
-        grain = 1e-12 + 4 * EPSILON * self.rows**0.5 * np.abs(self.means) / self.scales
+        # Below the intercept's row, a factor holds the spread around its own rows' mean.
+        targets = self._tests[:, 1:, -1] / self.scales[-1]
+        spreads = np.vecdot(targets, targets)
         small = folds.pool_small and min(map(len, folds.tests)) < SMALL_FOLD
-        self.pooled = bool(small or spreads.min() <= grain[-1] ** 2)
+        self.pooled = bool(small or min(spreads.tolist()) <= self.grain[-1] ** 2)
         if self.pooled:
             held_out = y[np.concatenate(folds.tests)] / self.scales[-1]
-            weights = np.full(count, 1 / (held_out.var() * len(held_out) or 1.0))
+            self._weights = np.full(count, 1 / (held_out.var() * len(held_out) or 1.0))
         else:
-            weights = 1 / (count * spreads)
-        spans = [range(*edges) for edges in pairwise(accumulate(widths, initial=0))]
-        capacity = min(self.training_rows) - 1
-        self.cv = Factors(train, test, weights, spans, grain, capacity, precedence)
-        # One fold that trains and tests on every row, so that its loss is RSS / TSS. It leaves the
-        # error a degree of freedom, and of dependent columns the leftmost work, as in R.
-        factor, capacity = whole[None, 1:, 1:] / self.scales, min(capacity, self.rows - 2)
-        self.whole = Factors(factor, factor, np.ones(1), spans, grain, capacity, range(len(spans)))
+            self._weights = 1 / (count * spreads)
+
+    @cached_property
+    def cv(self) -> Factors:
+        return finish(self._factor_folds())
+
+    @cached_property
+    def whole(self) -> Factors:
+        """One fold that trains and tests on every row, so that its loss is RSS / TSS."""
+        return finish(self._factor_whole())
+
+    def factor_now(self) -> Job[None]:
+        """Make both as a job, rather than each at its first use."""
+        self.cv = yield from portion(self._factor_folds(), 0, 0.8)
+        self.whole = yield from portion(self._factor_whole(), 0.8, 1)
 
     def in_own_units(self, scaled: Floats, fold: int | None = None) -> tuple[float, Floats]:
         """The intercept and slopes, from the scaled columns' coefficients in a fold or in all."""
-        means = self.means if fold is None else self._training_means[fold]
+        means = self.means if fold is None else self.cv.means[fold]
         slopes = scaled * self.scales[-1] / self.scales[:-1]
         return float(means[-1] - slopes @ means[:-1]), slopes
 
     def held_out_loss(self, fold: int, intercept: float, slopes: Floats) -> float:
         miss = np.append(slopes, -1.0)
         errors = self._tests[fold] @ np.append(intercept + miss @ self._shift, miss)
-        return float(self.cv.weights[fold] * np.square(errors / self.scales[-1]).sum())
+        return float(self._weights[fold] * np.square(errors / self.scales[-1]).sum())
+
+    def _factor_folds(self) -> Job[Factors]:
+        tests, given = self._tests, self._trains
+        trains = yield from leave_each_out(tests) if given is None else at_once(given)
+        means = trains[:, :1, 1:] / trains[:, :1, :1]
+        train = trains[:, 1:, 1:] / self.scales
+        test = (tests[:, :, 1:] - tests[:, :, :1] * means) / self.scales
+        capacity = min(self.training_rows) - 1
+        return Factors(
+            train,
+            test,
+            self._shift + means[:, 0],
+            self._weights,
+            self.spans,
+            self.grain,
+            capacity,
+            self._precedence,
+        )
+
+    def _factor_whole(self) -> Job[Factors]:
+        factor = (yield from merge(self._every_row[None]))[:, 1:, 1:] / self.scales
+        # Leave the error a degree of freedom. Of dependent columns the leftmost work, as in R.
+        capacity, order = min(*self.training_rows, self.rows - 1) - 1, range(len(self.spans))
+        return Factors(
+            factor, factor, self.means[None], np.ones(1), self.spans, self.grain, capacity, order
+        )
 
 
 def reduce(
     X: Floats, y: Floats, widths: Sequence[int], folds: Folds, precedence: Sequence[int] = ()
 ) -> Job[Reduction]:
-    """Factor the rows of each fold, a block at a time, without copying the table."""
-    groups = list(folds.tests)
+    """Factor the rows of each fold. No later step touches the rows."""
+    groups, size = list(folds.tests), X.shape[1] + 2
     if folds.trains is not None:
         groups += [*folds.trains, np.arange(len(y))]
-    size = X.shape[1] + 2  # the intercept, the features, the target
-    # Any value from the midst of a column removes its offset; the intercept does the rest.
-    some = groups[0][:: max(1, len(groups[0]) // 9)]
-    probe = np.concatenate([X[some], y[some, None]], axis=1)
-    probe.sort(axis=0)
-    shift = probe[len(probe) // 2]
-
-    reading = 0.95 * len(y) / (len(y) + 4 * size * len(folds.tests))  # its share of the work
-    parts = yield from portion(_factor_groups(X, y, groups, shift), 0, reading)
-    tests = parts[: len(folds.tests)]
-    if folds.trains is None:
-        trains = yield from portion(_leave_each_out(tests), reading, 0.95)
-        whole = yield from portion(_merge(np.stack([trains[0], tests[0]])[None]), 0.95, 1)
-    else:
-        trains, whole = parts[len(tests) : -1], parts[-1:]
-    factored = Parts(tests, trains, whole[0], shift)
-    return Reduction(factored, y, widths, folds, precedence or range(len(widths)))
+    long_to_merge = per_slice(2 * len(groups) * size**3) == 1
+    reading = len(y) / (len(y) + 2 * len(groups) * size * long_to_merge)  # its share of the work
+    parts, shift = yield from portion(factor_groups(X, y, groups), 0, reading)
+    reduction = Reduction(parts, y, shift, widths, folds, precedence or range(len(widths)))
+    if long_to_merge:
+        yield from portion(reduction.factor_now(), reading, 1)
+    return reduction
 
 
-def _factor_groups(X: Floats, y: Floats, groups: list[Ints], shift: Floats) -> Job[Floats]:
-    size = len(shift) + 1
-    step = max(BLOCK_CELLS // size, 8 * size)
-    parts = np.zeros((len(groups), size, size))
-    done, total = 0, sum(map(len, groups))
-    longest = max(map(len, groups))
-    together = max(1, step // longest)  # small groups share one call, whose cost is mostly fixed
-    for first in range(0, len(groups), together):
-        batch, part = groups[first : first + together], parts[first : first + together]
-        for start in range(0, max(map(len, batch)), step):
-            pieces = [rows[start : start + step] for rows in batch]
-            block = _gather(X, y, pieces, shift)
-            before, done = done, done + sum(map(len, pieces))
-            factoring = triangles(np.concatenate([part, block], axis=1) if start else block)
-            factor = yield from portion(factoring, before / total, done / total)
-            part[:, : factor.shape[1]] = factor
-            yield done / total
-    return parts
-
-
-def _gather(X: Floats, y: Floats, pieces: list[Ints], shift: Floats) -> Floats:
-    """(piece, row, column). Rows of zeros, which change no factor, fill up the shorter pieces."""
-    longest = max(map(len, pieces))
-    rows = np.zeros((len(pieces), longest), dtype=np.intp)
-    for padded, piece in zip(rows, pieces, strict=True):
-        padded[: len(piece)] = piece
-    blocks = np.empty((len(pieces), longest, len(shift) + 1))
-    blocks[..., 0], blocks[..., 1:-1], blocks[..., -1] = 1, X[rows], y[rows]
-    blocks[..., 1:] -= shift
-    for block, piece in zip(blocks, pieces, strict=True):
-        if len(piece) < longest:
-            block[len(piece) :] = 0
-    return blocks
-
-
-def _leave_each_out(parts: Floats, outside: Floats | None = None) -> Job[Floats]:
-    """For each factor, the factor of all the others, and of the one `outside`."""
-    count, rest = len(parts), parts[:0] if outside is None else outside
-    if count > 6:  # halving keeps the work for many folds near linear
-        halves, found = (parts[: count // 2], parts[count // 2 :]), []
-        for done, (half, other) in enumerate((halves, halves[::-1])):
-            merged = yield from portion(
-                _merge(np.concatenate([other, rest])[None]), *[done / 2] * 2
-            )
-            leaving = _leave_each_out(half, merged)
-            found.append((yield from portion(leaving, done / 2, (done + 1) / 2)))
-        return np.concatenate(found)
-    parts = np.concatenate([parts, rest])
-    others = [[other for other in range(len(parts)) if other != fold] for fold in range(count)]
-    return (yield from _merge(parts.take(others, axis=0)))
-
-
-def _merge(factors: Floats) -> Job[Floats]:
-    """From (group, factor, column, column), one factor for each group."""
-    groups, count, size, _ = factors.shape
-    # With the triangles' rows interleaved, each column ends in zeros, which cost nothing.
-    return triangles(factors.swapaxes(1, 2).reshape(groups, -1, size), stairs=count)
+def _scales(centred: Floats) -> Floats:
+    """The length of each column, or 1 for one of zeros. Squares of extreme units would overflow."""
+    peaks = np.maximum.reduce(np.abs(centred))
+    constant = peaks == 0
+    shrunk = centred / (peaks + constant)
+    scales: Floats = peaks * np.sqrt(np.vecdot(shrunk, shrunk, axis=0)) + constant
+    if not np.maximum.reduce(scales) < np.inf:
+        raise OverflowError
+    return scales

@@ -10,18 +10,19 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from featrace.engine.arrays import Floats
-from featrace.engine.family import Coefficients, Family, PerfectFitError
+from featrace.engine.family import Coefficients, Family, PerfectFitError, Shape, Work
 from featrace.engine.folds import Folds
-from featrace.engine.linear.dependence import Dependence
+from featrace.engine.linear import costs
 from featrace.engine.linear.f_test import log_p
 from featrace.engine.linear.factors import Factors, Reduction, reduce
-from featrace.engine.linear.model import LinearModel, fit
+from featrace.engine.linear.fit import fit, solve
+from featrace.engine.linear.model import LinearModel
 from featrace.engine.linear.relations import Relations, relations
-from featrace.jobs import Job, finish
+from featrace.jobs import Job
 
 if TYPE_CHECKING:
     from featrace.engine.lasso.penalty import Lasso
-    from featrace.engine.subsets.tally import Tally
+    from featrace.engine.subsets.standings import Standings
 
 
 class Linear(Family):
@@ -30,7 +31,8 @@ class Linear(Family):
 
     def __init__(self, reduction: Reduction) -> None:
         self.reduction = reduction
-        self.rows, self.spans, self.pooled = reduction.rows, reduction.cv.spans, reduction.pooled
+        self.rows, self.spans, self.pooled = reduction.rows, reduction.spans, reduction.pooled
+        self._log_variance = 2 * log(reduction.scales[-1]) - log(self.rows)
 
     @classmethod
     def prepare(
@@ -49,9 +51,8 @@ class Linear(Family):
 
     def deviance(self, losses: Floats) -> Floats:
         """n ln(RSS / n)."""
-        self._need_error(losses.min(initial=np.inf))
-        log_tss = 2 * log(self.reduction.scales[-1])
-        deviance: Floats = self.rows * (np.log(losses / self.rows) + log_tss)
+        self._need_error(np.minimum.reduce(losses, axis=None, initial=np.inf))
+        deviance: Floats = self.rows * (np.log(losses) + self._log_variance)
         return deviance
 
     def log_p(self, smaller_loss: float, larger_loss: float, tested: float, rank: float) -> float:
@@ -60,7 +61,7 @@ class Linear(Family):
         return log_p(smaller_loss, larger_loss, tested, self.rows - rank - 1)
 
     def coefficients(self, features: frozenset[int]) -> Job[Coefficients]:
-        fitted = yield from fit(self.reduction.whole, features, alone=True)
+        fitted = yield from solve(self.reduction.whole, features)
         return Coefficients(*self.reduction.in_own_units(fitted.coefficients[0]))
 
     def standard_errors(self, features: frozenset[int]) -> Job[Coefficients]:
@@ -74,7 +75,7 @@ class Linear(Family):
         return Coefficients(float(spread * (1 / self.rows + leverage) ** 0.5), slopes)
 
     def fold_coefficients(self, features: frozenset[int]) -> Job[list[Coefficients]]:
-        scaled = (yield from fit(self.reduction.cv, features, alone=True)).coefficients
+        scaled = (yield from solve(self.reduction.cv, features)).coefficients
         in_own_units = self.reduction.in_own_units
         return [Coefficients(*in_own_units(row, fold)) for fold, row in enumerate(scaled)]
 
@@ -98,22 +99,20 @@ class Linear(Family):
     def giveaways(self) -> list[int]:
         return self._relations.giveaways
 
-    def dependence_tolerance(self, features: frozenset[int]) -> float | None:
-        cv = self.reduction.cv
-        if not Dependence(cv, features, finish(fit(cv, features))).has_choice:
-            return None
-        return float(cv.grain[:-1].max() * self.rows**0.5)
-
     @classmethod
     def subset_limit(cls, *, held_out: bool) -> int:
         """Held-out error has no bound to prune by. Past 30, a key would not fit 32 bits."""
         return 24 if held_out else 30
 
-    def score_subsets(self, tally: Tally) -> Job[None]:
+    def score_subsets(self, standings: Standings) -> Job[None]:
         from featrace.engine.subsets.least_squares import score_subsets
 
-        factors = self.factors(held_out=tally.judge.rule.held_out)
-        return score_subsets(factors._replace(capacity=tally.judge.capacity), tally)
+        factors = self.factors(held_out=standings.judge.rule.held_out)
+        return score_subsets(factors._replace(capacity=standings.judge.capacity), standings)
+
+    @classmethod
+    def seconds(cls, work: Work, shape: Shape) -> float:
+        return costs.reducing(shape) + costs.WORK[work](shape)
 
     def lasso(self, keep: frozenset[int]) -> Job[Lasso]:
         from featrace.engine.lasso.penalty import lasso
@@ -125,7 +124,7 @@ class Linear(Family):
         return relations(self.reduction)
 
     def _need_error(self, loss: float) -> None:
-        if loss < self.reduction.cv.least_loss:
+        if loss < self.reduction.whole.least_loss:
             raise PerfectFitError
 
 

@@ -34,16 +34,18 @@ class Pulls(NamedTuple):
         overlaps = np.matmul(sweep.train, sweep.train[:, -1, :, None])[..., 0]
         pulls = np.where(sweep.active, -sweep.links[:, -1], overlaps)
         pulls[:, -1], inert = 0, None
-        if lengths.min() < FAINT:
+        if np.minimum.reduce(lengths, axis=None) < FAINT:
             inert = ~sweep.active & (lengths <= sweep.rounding())
             lengths[inert] = np.inf
         return cls(lengths, pulls, inert)
 
 
-def column_errors(sweep: Sweep, pulls: Pulls, columns: list[int] | slice) -> Floats:
+def column_errors(sweep: Sweep, pulls: Pulls, columns: list[int] | None = None) -> Floats:
     """(fold, column): the held-out error after each column's flip. The target's changes nothing."""
-    steps = (pulls.pulls / pulls.lengths)[:, columns]
-    residuals = np.einsum("fc,fce->fce", steps, sweep.test[:, columns])
+    steps, directions = pulls.pulls / pulls.lengths, sweep.test
+    if columns is not None:
+        steps, directions = steps[:, columns], directions[:, columns]
+    residuals = np.einsum("fc,fce->fce", steps, directions)
     residuals -= sweep.test[:, -1:]
     errors: Floats = np.vecdot(residuals, residuals)
     return errors

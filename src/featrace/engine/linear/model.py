@@ -10,7 +10,7 @@ from featrace.engine.arrays import Flags, Floats
 from featrace.engine.family import Flips, Score
 from featrace.engine.linear.dependence import Dependence
 from featrace.engine.linear.factors import Factors
-from featrace.engine.linear.first_sweep import first_sweep
+from featrace.engine.linear.fit import Solution, fit, solve
 from featrace.engine.linear.flips import Pulls, batches, block_errors, column_errors
 from featrace.engine.linear.sweep import Sweep
 from featrace.jobs import Job, finish, portion
@@ -21,8 +21,9 @@ Move = Callable[[Sequence[int], Sequence[int]], Job[Sweep]]
 class LinearModel:
     """A set of features, fitted in every fold when first needed. A flip gives a new model."""
 
-    def __init__(self, factors: Factors, features: Iterable[int] = ()) -> None:
+    def __init__(self, factors: Factors, features: Iterable[int], width: int | None = None) -> None:
         self.factors, self.features = factors, frozenset(features)
+        self._width = len(factors.columns(self.features)) if width is None else width
         self._sweep: Sweep | None = None
         self._dependence: Dependence | None = None
         self._before: LinearModel | None = None  # one flip away
@@ -37,7 +38,8 @@ class LinearModel:
 
     def flip(self, feature: int) -> LinearModel:
         """The model with a feature added if it was out, or removed if it was in."""
-        after = LinearModel(self.factors, self.features ^ {feature})
+        change = len(self.factors.spans[feature]) * (-1 if feature in self.features else 1)
+        after = LinearModel(self.factors, self.features ^ {feature}, self._width + change)
         after._before = self
         return after
 
@@ -53,10 +55,12 @@ class LinearModel:
         return self._sweep
 
     def score(self) -> Job[Score]:
-        on_a_path = self._sweep or self._before
-        fitting = self.sweep() if on_a_path else fit(self.factors, self.features, alone=True)
-        sweep = yield from fitting
-        return Score(self.factors.weights * sweep.errors, sweep.rank)
+        fitted: Sweep | Solution
+        if self._sweep or self._before:  # on a path, where the next flip will want the sweep
+            fitted = yield from self.sweep()
+        else:
+            fitted = yield from solve(self.factors, self.features)
+        return Score(self.factors.weights * fitted.errors, fitted.rank)
 
     def score_flips(self, wanted: Collection[int] | None = None) -> Job[Flips]:
         errors, ranks = yield from self.flip_errors(wanted)
@@ -72,7 +76,7 @@ class LinearModel:
         ranks = np.where(sweep.active[0], rank - 1.0, rank + 1.0)
         ranks[-1] = rank
         if pulls.inert is None and len(spans) == len(ranks) - 1:
-            return column_errors(sweep, pulls, slice(None)), ranks
+            return column_errors(sweep, pulls), ranks
 
         tangled: set[int] = set()
         if pulls.inert is not None:
@@ -105,8 +109,7 @@ class LinearModel:
         spans = self.factors.spans
         span = spans[feature]
         if feature in self.features:
-            width = sum([len(spans[inside]) for inside in self.features])
-            all_work = np.count_nonzero(now.active) == len(now.active) * width
+            all_work = np.count_nonzero(now.active) == len(now.active) * self._width
             sweep = yield from move(
                 span, () if all_work else self._dependence_in(now).stand_ins(span)
             )
@@ -120,12 +123,5 @@ class LinearModel:
         return sweep
 
 
-def fit(factors: Factors, features: frozenset[int], *, alone: bool = False) -> Job[Sweep]:
-    """Of dependent features, the first in precedence works."""
-    columns = factors.columns(features)
-    return first_sweep(factors.train, factors.test, factors.grain, columns, alone=alone)
-
-
 def working_columns(factors: Factors, features: frozenset[int]) -> Job[Flags]:
-    """(fold, column): those of these features that add rank there."""
-    return (yield from fit(factors, features, alone=True)).active[:, :-1]
+    return (yield from solve(factors, features)).working

@@ -6,7 +6,7 @@ import numpy as np
 
 from featrace.engine.arrays import Flags, Floats
 from featrace.engine.slices import per_slice
-from featrace.jobs import Job
+from featrace.jobs import Job, portion
 
 PANEL = 24  # columns
 
@@ -33,6 +33,28 @@ def triangles(stack: Floats, stairs: int | None = None) -> Job[Floats]:
             _reflect(matrix[first : stairs * last if stairs else rows, first:], last - first)
             yield (done + last / size) / count
     return np.where(_upper(size, columns), stack[:, :size], 0.0)
+
+
+def leave_each_out(parts: Floats, outside: Floats | None = None) -> Job[Floats]:
+    """For each factor, the factor of all the others, and of the one `outside`."""
+    count, rest = len(parts), parts[:0] if outside is None else outside
+    if count > 6:  # halving keeps the work for many folds near linear
+        halves, found = (parts[: count // 2], parts[count // 2 :]), []
+        for done, (half, other) in enumerate((halves, halves[::-1])):
+            merged = yield from portion(merge(np.concatenate([other, rest])[None]), *[done / 2] * 2)
+            leaving = leave_each_out(half, merged)
+            found.append((yield from portion(leaving, done / 2, (done + 1) / 2)))
+        return np.concatenate(found)
+    parts = np.concatenate([parts, rest])
+    others = [[other for other in range(len(parts)) if other != fold] for fold in range(count)]
+    return (yield from merge(parts.take(others, axis=0)))
+
+
+def merge(factors: Floats) -> Job[Floats]:
+    """From (group, factor, column, column), one factor for each group."""
+    groups, count, size, _ = factors.shape
+    # With the triangles' rows interleaved, each column ends in zeros, which cost nothing.
+    return triangles(factors.swapaxes(1, 2).copy().reshape(groups, -1, size), stairs=count)
 
 
 def _reflect(rows: Floats, width: int) -> None:

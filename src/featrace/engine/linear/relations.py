@@ -7,7 +7,7 @@ import numpy as np
 from featrace.engine.linear.dependence import Dependence
 from featrace.engine.linear.factors import Reduction
 from featrace.engine.linear.first_sweep import independent
-from featrace.engine.linear.model import fit
+from featrace.engine.linear.fit import fit
 from featrace.jobs import finish
 
 NEARLY_PERFECT = 1e-12  # of the target's variance
@@ -28,3 +28,10 @@ def relations(reduction: Reduction) -> Relations:
     full = finish(fit(whole, everything))
     needed = (full.errors[0] < NEARLY_PERFECT) & (np.abs(full.coefficients[0]) > 1e-6)
     return Relations(Dependence(whole, everything, full).groups(), np.flatnonzero(needed).tolist())
+
+
+def dependence_tolerance(reduction: Reduction, features: frozenset[int]) -> float | None:
+    cv = reduction.cv
+    if not Dependence(cv, features, finish(fit(cv, features))).has_choice:
+        return None
+    return float(cv.grain[:-1].max() * reduction.rows**0.5)

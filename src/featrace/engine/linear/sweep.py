@@ -15,7 +15,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from featrace.engine.arrays import Flags, Floats
-from featrace.engine.linear.block import FAINT, Block, entering_block, leaving_block
+from featrace.engine.linear.block import FAINT, Block, block_of, entering_block
 from featrace.engine.slices import per_slice
 from featrace.jobs import Job
 
@@ -118,14 +118,16 @@ class Sweep:
         if not all(moves):
             folds, length = moves, np.where(moves, lengths, np.inf)[:, None]
 
-        size, is_in, links = len(self.grain), self.active[:, self.columns], self.links[:, own]
-        links = links[:, self.columns]
+        size, followed = len(self.grain), self.columns
+        is_in, links = self.active[:, followed], self.links[:, own, followed]
         row = np.where(is_in, links, products) if into else np.where(is_in, -products, links)
         pivot = self.cells[:, own] / length
-        pivot[:, -size:][:, self.columns] = shares = row / length
+        pivot[:, -size:][:, followed] = shares = row / length
         cells = np.einsum("fd,fe->fde", row, pivot)
         (np.subtract if into else np.add)(self.cells, cells, out=cells)
-        cells[folds, own], cells[folds, :, column - size] = pivot[folds], shares[folds]
+        if isinstance(folds, list):
+            pivot, shares = pivot[folds], shares[folds]
+        cells[folds, own], cells[folds, :, column - size] = pivot, shares
         active = self.active.copy()
         active[folds, column] = into
         blurred = self.blurred or (not into and max(lengths) > 1 / FAINT)
@@ -138,22 +140,22 @@ class Sweep:
             if into:
                 block = entering_block(self.train[:, own], self.rounding(own), ~active)
             else:
-                block = leaving_block(self.train[:, own], active)
+                block = block_of(self.train[:, own], active)
             if count := block.moving.shape[1]:
                 return self._turn_block(columns[:count], own[:count], block, into=into), count
         return self.turn(columns[0], into=into), 1
 
     def _turn_block(self, columns: list[int], own: list[int], block: Block, *, into: bool) -> Sweep:
         """`turn`, along the block's axes all at once."""
-        moving, size = block.moving, len(self.grain)
-        axes = np.concatenate([block.axes, block.inverse.mT @ self.cells[:, own, size:]], axis=2)
+        moving, inverse, size = block.moving, block.inverse, len(self.grain)
+        axes = np.concatenate([block.axes, inverse.mT @ self.cells[:, own, size:]], axis=2)
         products, links = block.axes @ self.train.mT, axes[..., -size:][..., self.columns]
         is_in = self.active[:, None, self.columns]
         rows = np.where(is_in, links, products) if into else np.where(is_in, -products, links)
         axes[..., -size:][..., self.columns] = rows
         cells = rows.mT @ axes
         (np.subtract if into else np.add)(self.cells, cells, out=cells)
-        pivots = block.inverse @ axes
+        pivots = inverse @ axes
         folds, places = moving.nonzero()
         moved, pivots = np.array(columns)[places], pivots[folds, places]
         cells[folds, np.array(own)[places]] = pivots

@@ -19,7 +19,7 @@ import numpy as np
 from featrace.engine.arrays import Flags, Floats, Ints
 from featrace.engine.linear.factors import Factors
 from featrace.engine.linear.qr import triangle
-from featrace.engine.subsets.exhaustive import NOISE, TAKE, TRAIN, Partials
+from featrace.engine.subsets.batches import NOISE, TAKE, TRAIN, Partials
 from featrace.engine.subsets.leaders import Leaders
 from featrace.engine.subsets.loss_bounds import floors
 from featrace.jobs import Job

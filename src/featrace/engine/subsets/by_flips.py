@@ -9,12 +9,12 @@ from operator import xor
 
 import numpy as np
 
-from featrace.engine.subsets.tally import Tally
+from featrace.engine.subsets.standings import Standings
 from featrace.jobs import Job, portion
 
 
-def score_by_flips(tally: Tally) -> Job[None]:
-    judge, keys = tally.judge, tally.keys
+def score_by_flips(standings: Standings) -> Job[None]:
+    judge, keys = standings.judge, standings.keys
     coded = list(keys.bits)[: 2 ** ((len(keys.bits) + 1).bit_length() - 1) - 1]
     centres = [key for key in range(keys.count) if _is_code_word(keys.model(key), coded)]
     for done, centre in enumerate(centres):
@@ -25,12 +25,12 @@ def score_by_flips(tally: Tally) -> Job[None]:
             scoring = judge.model(features).score_flips(wanted)
             losses, ranks = yield from portion(scoring, start, stop)
             near = np.array([*(centre ^ keys.bits[feature] for feature in wanted), centre])
-            tally.add(near, losses[[*wanted, -1]], ranks[[*wanted, -1]])
+            standings.add(near, losses[[*wanted, -1]], ranks[[*wanted, -1]])
         else:
             for feature in wanted:
                 score = yield from portion(judge.model(features ^ {feature}).score(), start, start)
                 key = centre ^ keys.bits[feature]
-                tally.add(np.array([key]), np.array([score.loss]), np.array([score.rank]))
+                standings.add(np.array([key]), np.array([score.loss]), np.array([score.rank]))
         yield stop
 
 

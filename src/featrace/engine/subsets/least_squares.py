@@ -1,18 +1,16 @@
 """Best subsets of linear models: score every model, or prune where that is quicker."""
 
+from featrace.engine.linear.costs import prunes
 from featrace.engine.linear.factors import Factors
 from featrace.engine.subsets.branch_and_bound import BranchAndBound
-from featrace.engine.subsets.exhaustive import score_every_model
-from featrace.engine.subsets.tally import Tally
+from featrace.engine.subsets.every_model import score_every_model
+from featrace.engine.subsets.standings import Standings
 from featrace.jobs import Job
 
-UNPRUNED = 16  # with up to this many free features, every model is scored
 
-
-def score_subsets(factors: Factors, tally: Tally) -> Job[None]:
-    judge, bits = tally.judge, tally.keys.bits
-    # With as many columns as rows, the large models all fit perfectly and so bound nothing.
-    if judge.rule.held_out or len(bits) <= UNPRUNED or sum(judge.widths) >= judge.rows - 1:
-        return score_every_model(factors, bits, tally.add)
-    tally.pruned = True
-    return BranchAndBound(factors, tally.cost, tally.leaders).run(bits)
+def score_subsets(factors: Factors, standings: Standings) -> Job[None]:
+    judge, bits = standings.judge, standings.keys.bits
+    if not prunes(judge.rule.held_out, len(bits), sum(judge.widths), judge.rows):
+        return score_every_model(factors, bits, standings.add)
+    standings.pruned = True
+    return BranchAndBound(factors, standings.cost, standings.leaders).run(bits)

@@ -8,7 +8,7 @@ import numpy as np
 from featrace.engine.arrays import Floats
 from featrace.engine.rules import Judge, Rule
 from featrace.engine.subsets.keys import Keys
-from featrace.engine.subsets.tally import Tally
+from featrace.engine.subsets.standings import Standings
 from featrace.jobs import Job
 
 
@@ -46,15 +46,17 @@ def best_subsets(
     The free features must be within the family's `subset_limit`.
     """
     keys = Keys(judge.features, keep)
-    tally = Tally(judge, keys, rank_of)
-    yield from judge.family.score_subsets(tally)
-    leaders = zip(tally.leaders.keys.tolist(), tally.leaders.costs.tolist(), strict=True)
-    models = [(keys.model(key), tally.sign * cost) for key, cost in leaders if key >= 0]
+    standings = Standings(judge, keys, rank_of)
+    yield from judge.family.score_subsets(standings)
+    leaders = zip(standings.leaders.keys.tolist(), standings.leaders.costs.tolist(), strict=True)
+    models = [(keys.model(key), standings.sign * cost) for key, cost in leaders if key >= 0]
     best = tuple(Best(len(features), features, value) for features, value in models)
-    if tally.pruned:
+    if standings.pruned:
         return Subsets(best, keys.count, keys, None, None, None)
     spread = np.empty((len(best), 5))
     for summary, (size, _, value) in zip(spread, best, strict=True):
-        summary[:] = tally.sign * tally.spread.summary(size - len(keep), tally.sign * value)
+        summary[:] = standings.sign * standings.spread.summary(
+            size - len(keep), standings.sign * value
+        )
         yield 1.0
-    return Subsets(best, keys.count, keys, tally.listed, spread, tuple(tally.places.ranks))
+    return Subsets(best, keys.count, keys, standings.listed, spread, tuple(standings.places.ranks))

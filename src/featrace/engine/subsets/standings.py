@@ -12,7 +12,7 @@ from featrace.engine.subsets.leaders import Leaders, Places, Spread
 LISTED = 12  # with up to this many free features, every model's figure is kept
 
 
-class Tally:
+class Standings:
     """Takes each model that holds the kept features, and that the judge can fit, once."""
 
     def __init__(self, judge: Judge, keys: Keys, rank_of: Sequence[frozenset[int]]) -> None:

@@ -1,4 +1,4 @@
-"""Score every model, sharing the work between models that begin with the same features.
+"""Score models in batches, sharing the work between models that begin with the same features.
 
 A partial model has decided on its first columns, and holds triangular factors of the rest with
 the columns that it took projected out. Deciding on one more column shrinks each factor by a row
@@ -13,16 +13,17 @@ from typing import NamedTuple
 import numpy as np
 
 from featrace.engine.arrays import Flags, Floats, Ints
-from featrace.engine.linear.dependence import Dependence
 from featrace.engine.linear.factors import Factors
-from featrace.engine.linear.model import fit
 from featrace.engine.linear.qr import triangle
-from featrace.jobs import Job, finish
+from featrace.engine.linear.sweep import Sweep
+from featrace.jobs import Job
 
 BATCH_CELLS = 200_000  # large enough to hide Python's cost, small enough for the cache
 TINY = 1e-150  # stands for a zero on a diagonal, so that no rotation divides by zero
 TRAIN, NOISE, TEST = 0, 1, -1  # the layers of a batch
 TAKE, BOTH = np.array([True]), np.array([False, True])
+
+Record = Callable[[Ints, Floats, Ints], None]  # takes some models' keys, losses and ranks
 
 
 class Partials(NamedTuple):
@@ -41,12 +42,24 @@ class Partials(NamedTuple):
     def start(cls, factors: Factors, order: Sequence[int]) -> Partials:
         """The one model that has decided nothing, and will meet the features in this order."""
         columns = [*(column for feature in order for column in factors.spans[feature]), -1]
-        layers = [triangle(factors.train[..., columns])]
-        dependent = _ranks(factors, columns[:-1]).min() < len(columns) - 1
-        if dependent:
-            layers.append(np.broadcast_to(np.diag(factors.grain[columns]), layers[TRAIN].shape))
-        if dependent or factors.test is not factors.train:
-            layers.append(triangle(factors.test[..., columns]))
+        test = None if factors.test is factors.train else factors.test[..., columns]
+        return cls._of(factors.train[..., columns], test, factors.grain[None, columns])
+
+    @classmethod
+    def beside(cls, sweep: Sweep) -> Partials:
+        """The sweep's model, which will meet the columns that the sweep follows."""
+        test = None if sweep.test is sweep.train else sweep.test.mT
+        start = cls._of(sweep.train.mT, test, np.sqrt(sweep.rounding()))
+        return start._replace(ranks=start.ranks + sweep.rank)
+
+    @classmethod
+    def _of(cls, train: Floats, test: Floats | None, grain: Floats) -> Partials:
+        layers = [triangle(train)]
+        if _may_depend(layers[TRAIN], grain):
+            noise = np.eye(train.shape[2]) * grain[..., None]
+            layers.append(np.broadcast_to(noise, layers[TRAIN].shape))
+        if len(layers) > 1 or test is not None:
+            layers.append(layers[TRAIN] if test is None else triangle(test))
         cells = np.stack(layers).transpose(2, 3, 0, 1)[..., None].copy()
         for index, row in enumerate(cells):
             row *= np.where(row[index] < 0, -1.0, 1.0)
@@ -86,21 +99,17 @@ class Partials(NamedTuple):
         )
 
 
-def score_every_model(
-    factors: Factors, bits: Mapping[int, int], record: Callable[[Ints, Floats, Ints], None]
+def score_in_batches(
+    factors: Factors, start: Partials, order: Sequence[int], bits: Mapping[int, int], record: Record
 ) -> Job[None]:
-    """Record the key, loss and rank of each model that there are rows enough to fit.
-
-    `bits` holds the bit of each free feature. The other features are in every model.
-    """
-    order = _cheapest_order(factors, bits)
+    """Record each model that goes on from `start`, and that there are rows enough to fit."""
     steps = [
         (bits.get(feature, 0), column == factors.spans[feature].start)
         for feature in order
         for column in factors.spans[feature]
     ]
     # Depth first, so that only a few batches wait at each depth. Each model has a share of the job.
-    waiting = [(Partials.start(factors, order), 0, 1.0)]
+    waiting = [(start, 0, 1.0)]
     done = 0.0
     while waiting:
         batch, depth, share = waiting.pop()
@@ -128,36 +137,14 @@ def score_every_model(
         yield done
 
 
-def _cheapest_order(factors: Factors, bits: Mapping[int, int]) -> list[int]:
-    """Kept and wide features first, while the models are few, as far as that changes no score."""
-    spans, features = factors.spans, list(factors.precedence)
-    order = sorted(features, key=lambda feature: (feature in bits, -len(spans[feature])))
-    if order == features or factors.test is factors.train:
-        return order
-    # Where features overlap on a fold's training rows, precedence decides its predictions.
-    everything = frozenset(features)
-    overlapping = Dependence(factors, everything, finish(fit(factors, everything))).overlapping()
-    bound = [feature for feature in features if feature in overlapping]
-    queue = iter(bound)
-    in_their_places = [next(queue) if feature in overlapping else feature for feature in order]
-    in_front = bound + [feature for feature in order if feature not in overlapping]
-
-    def work(order: list[int]) -> int:
-        total, models, left = 0, 1, spans[-1].stop
-        for feature in order:
-            models *= 1 + (feature in bits)
-            total += models * (left**3 - (left - len(spans[feature])) ** 3)
-            left -= len(spans[feature])
-        return total
-
-    return min(in_their_places, in_front, features, key=work)
-
-
-def _ranks(factors: Factors, columns: Sequence[int]) -> Ints:
-    """(fold,): how many directions among these columns stand clear of rounding error."""
-    in_grains = factors.train[..., columns] / factors.grain[list(columns)]
-    ranks: Ints = (np.linalg.svd(in_grains, compute_uv=False) > len(columns) ** 0.5).sum(axis=1)
-    return ranks
+def _may_depend(factor: Floats, grain: Floats) -> bool:
+    """Whether, in some fold, a direction among the columns may be mere rounding error."""
+    count = factor.shape[2] - 1
+    in_grains = factor[:, :count, :count] / grain[:, None, :count]
+    if (np.abs(in_grains.diagonal(0, 1, 2)) <= count**0.5).any():
+        return True
+    # The least singular value is at least 1 over the length of the inverse.
+    return not (count * np.square(np.linalg.inv(in_grains)).sum(axis=(1, 2)) < 1).all()
 
 
 def _absorb(triangles: Floats, extra: Floats) -> Floats:

@@ -1,0 +1,51 @@
+"""Factor groups of a table's rows, a block at a time, without copying the table."""
+
+import numpy as np
+
+from featrace.engine.arrays import Floats, Ints
+from featrace.engine.linear.qr import triangles
+from featrace.jobs import Job, portion
+
+BLOCK_CELLS = 120_000  # a block of this size is factored inside the processor's cache
+
+
+def factor_groups(X: Floats, y: Floats, groups: list[Ints]) -> Job[tuple[Floats, Floats]]:
+    """(group, column, column), for the intercept, X and y; and the shift taken from X and y."""
+    # Any value from the midst of a column removes its offset; the intercept does the rest.
+    some = groups[0][:: max(1, len(groups[0]) // 9)]
+    probe = np.concatenate([X[some], y[some, None]], axis=1)
+    probe.sort(axis=0)
+    shift = probe[len(probe) // 2]
+
+    size = len(shift) + 1
+    step = max(BLOCK_CELLS // size, 8 * size)
+    parts = np.zeros((len(groups), size, size))
+    done, total = 0, sum(map(len, groups))
+    longest = max(map(len, groups))
+    together = max(1, step // longest)  # small groups share one call, whose cost is mostly fixed
+    for first in range(0, len(groups), together):
+        batch, part = groups[first : first + together], parts[first : first + together]
+        for start in range(0, max(map(len, batch)), step):
+            pieces = [rows[start : start + step] for rows in batch]
+            block = _gather(X, y, pieces, shift)
+            before, done = done, done + sum(map(len, pieces))
+            factoring = triangles(np.concatenate([part, block], axis=1) if start else block)
+            factor = yield from portion(factoring, before / total, done / total)
+            part[:, : factor.shape[1]] = factor
+            yield done / total
+    return parts, shift
+
+
+def _gather(X: Floats, y: Floats, pieces: list[Ints], shift: Floats) -> Floats:
+    """(piece, row, column). Rows of zeros, which change no factor, fill up the shorter pieces."""
+    longest = max(map(len, pieces))
+    rows = np.zeros((len(pieces), longest), dtype=np.intp)
+    for padded, piece in zip(rows, pieces, strict=True):
+        padded[: len(piece)] = piece
+    blocks = np.empty((len(pieces), longest, len(shift) + 1))
+    blocks[..., 0], blocks[..., 1:-1], blocks[..., -1] = 1, X[rows], y[rows]
+    blocks[..., 1:] -= shift
+    for block, piece in zip(blocks, pieces, strict=True):
+        if len(piece) < longest:
+            block[len(piece) :] = 0
+    return blocks
