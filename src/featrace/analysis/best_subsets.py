@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from featrace.analysis.named_race import refusals
 from featrace.data.dataset import Dataset
 from featrace.engine.family import PerfectFitError, family_named
-from featrace.engine.rules import CV, RULES, Judge, Rule, TooFewRowsError
+from featrace.engine.rules import CV, Judge, Rule, TooFewRowsError
 from featrace.engine.subsets.search import Best, Subsets, best_subsets
 from featrace.jobs import Job
 from featrace.messages import InputError, Message
@@ -40,10 +40,6 @@ def check_subset_limit(dataset: Dataset, rule: Rule, kept: int) -> None:
     free, limit = len(dataset.names) - kept, subset_limit(dataset, rule)
     if free > limit:
         raise _too_many_models(free, limit)
-
-
-def too_many_models(features: int, rule: str) -> InputError:
-    return _too_many_models(features, 24 if RULES[rule].held_out else 30)
 
 
 def _too_many_models(features: int, limit: int) -> InputError:

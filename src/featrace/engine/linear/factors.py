@@ -174,7 +174,7 @@ def _scales(centred: Floats) -> Floats:
     peaks = np.maximum.reduce(np.abs(centred))
     constant = peaks == 0
     shrunk = centred / (peaks + constant)
-    scales: Floats = peaks * np.sqrt(np.vecdot(shrunk, shrunk, axis=0)) + constant
+    scales: Floats = peaks * np.sqrt(np.vecdot(shrunk.T, shrunk.T)) + constant
     if not np.maximum.reduce(scales) < np.inf:
         raise OverflowError
     return scales

@@ -13,7 +13,7 @@ from featrace.engine.linear.factors import Factors
 from featrace.engine.linear.fit import Solution, fit, solve
 from featrace.engine.linear.flips import Pulls, batches, block_errors, column_errors
 from featrace.engine.linear.sweep import Sweep
-from featrace.jobs import Job, finish, portion
+from featrace.jobs import Job, portion
 
 Move = Callable[[Sequence[int], Sequence[int]], Job[Sweep]]
 
@@ -27,14 +27,6 @@ class LinearModel:
         self._sweep: Sweep | None = None
         self._dependence: Dependence | None = None
         self._before: LinearModel | None = None  # one flip away
-
-    @classmethod
-    def fit(cls, factors: Factors, features: Iterable[int]) -> LinearModel:
-        return cls(factors, features)
-
-    @property
-    def dependence(self) -> Dependence:
-        return self._dependence_in(finish(self.sweep()))
 
     def flip(self, feature: int) -> LinearModel:
         """The model with a feature added if it was out, or removed if it was in."""

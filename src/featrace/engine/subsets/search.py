@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from featrace.engine.arrays import Floats
-from featrace.engine.rules import Judge, Rule
+from featrace.engine.rules import Judge
 from featrace.engine.subsets.keys import Keys
 from featrace.engine.subsets.standings import Standings
 from featrace.jobs import Job
@@ -32,10 +32,6 @@ class Subsets(NamedTuple):
     def values(self) -> Floats | None:
         free = len(self.keys.bits)
         return None if self.listed is None else self.listed.reshape((2,) * free).T.ravel()
-
-
-def feature_limit(rule: Rule) -> int:
-    return 24 if rule.held_out else 30
 
 
 def best_subsets(

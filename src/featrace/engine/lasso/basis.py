@@ -1,0 +1,79 @@
+"""Orthonormal axes for the columns that are in, kept up as one enters or leaves at each knot.
+
+The race's sweep would serve, but it rewrites every column's direction at each move. A path has
+hundreds of knots, and needs only the direction of the column that enters.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from featrace.engine.arrays import Floats
+from featrace.engine.linear.block import FAINT
+
+# An axis has three parts: itself, the coefficients that make it, and its product with each column.
+ROWS, COEFFICIENTS, PRODUCTS = range(3)
+
+
+class Basis:
+    """For a factor whose last column is the target."""
+
+    def __init__(self, train: Floats, grain: Floats) -> None:
+        size = len(grain)
+        self._train, self._errors, self._squares = train, np.square(grain), np.square(train).sum(0)
+        self._axes, self._count = np.empty((size, 3 * size)), 0
+        self._target_products = train[:, -1] @ train
+        self.fit = np.zeros((3, size))  # by least squares
+
+    @property
+    def pulls(self) -> Floats:
+        """Each column's product with the residual."""
+        pulls: Floats = self._target_products - self.fit[PRODUCTS]
+        return pulls
+
+    def axis_for(self, column: int) -> Floats | None:
+        """The axis that a column would add, or None if that is only rounding error."""
+        size, axis = len(self._errors), np.zeros(self.fit.shape)
+        axes, own = self._axes[: self._count], axis[:PRODUCTS].reshape(-1)
+        axis[ROWS], axis[COEFFICIENTS, column] = self._train[:, column], 1
+        own -= axes[:, PRODUCTS * size + column] @ axes[:, : PRODUCTS * size]
+        square = axis[ROWS] @ axis[ROWS]
+        if square < self._squares[column] / 2:  # digits were lost, which a second pass restores
+            own -= (axes[:, :size] @ axis[ROWS]) @ axes[:, : PRODUCTS * size]
+            square = axis[ROWS] @ axis[ROWS]
+        if square < FAINT and square <= np.square(axis[COEFFICIENTS]) @ self._errors:
+            return None
+        own /= square**0.5
+        axis[PRODUCTS] = axis[ROWS] @ self._train
+        return axis
+
+    def add(self, axis: Floats) -> None:
+        self._axes[self._count] = axis.reshape(-1)
+        self._count += 1
+        self.fit = self.fit + axis[PRODUCTS, -1] * axis
+
+    def remove(self, column: int, others: Iterable[int]) -> None:
+        """Reflect the axes until only the last uses this column, and drop that one."""
+        size, axes = len(self._errors), self._axes[: self._count]
+        mirror = axes[:, size + column].copy()
+        if mirror @ mirror > 1 / FAINT:  # the others all but explained it, and it took digits
+            self.start(others)
+            return
+        mirror[-1] += np.copysign(np.linalg.norm(mirror), mirror[-1])
+        axes -= np.outer(mirror * (2 / (mirror @ mirror)), mirror @ axes)
+        self._count -= 1
+        axes[:, size + column] = 0
+        self.fit = (axes[:-1, -1] @ axes[:-1]).reshape(3, size)
+
+    def start(self, columns: Iterable[int]) -> None:
+        """Begin again with these columns. Of dependent ones, the earlier do the work."""
+        self._count, self.fit = 0, np.zeros(self.fit.shape)
+        for column in columns:
+            if (axis := self.axis_for(column)) is not None:
+                self.add(axis)
+
+    def toward(self, products: Floats) -> Floats:
+        """The combination of the columns that are in which has these products with them."""
+        size, axes = len(products), self._axes[: self._count]
+        combination: Floats = (axes[:, size : 2 * size] @ products) @ axes
+        return combination.reshape(3, size)
