@@ -86,7 +86,11 @@ def test_on_hitters_the_full_model_is_ahead_but_within_the_error():
 
 @pytest.mark.parametrize(
     ("slopes", "threshold", "verdict"),
-    [([2] + [0] * 29, 0.02, "Selection paid"), ([1] * 10, 0.3, "Selection did not pay")],
+    [
+        ([2] + [0] * 29, 0.02, "Selection predicts better than every feature"),
+        ([1] * 10, 0.3, "Selection predicts worse than every feature"),
+        ([0] * 30, 0.02, "not clearly better than"),
+    ],
 )
 def test_a_clear_gap_is_called(slopes, threshold, verdict):
     random = np.random.default_rng(0)

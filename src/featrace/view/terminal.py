@@ -40,7 +40,7 @@ class Terminal(Layout):
         if record.survey and detail:
             parts += self._stability(record.survey, race.verdict.winner)
         elif record.survey:
-            parts.append(self.paragraph(stability.steadiness(record.survey, race.verdict.winner)))
+            parts.append(self._steadiness(record.survey, race.verdict.winner, pairs=1))
         if detail or simulated:
             parts.append(self._paths(race))
         if detail:
@@ -114,10 +114,12 @@ class Terminal(Layout):
             self.paragraph(*comparison.worth_it(race, found)),
         )
 
+    def _steadiness(self, survey: Survey, method: str, pairs: int | None = None) -> str:
+        stand_ins = stability.stand_in_sentences(survey, method)[:pairs]
+        return self.paragraph(stability.steadiness(survey, method), *stand_ins)
+
     def _stability(self, survey: Survey, method: str) -> list[str]:
-        found = self.paragraph(
-            stability.steadiness(survey, method), *stability.stand_in_sentences(survey, method)
-        )
+        found = self._steadiness(survey, method)
         if method not in survey.tallies:
             return [found]
         how = stability.resampling_explanation(survey.race), stability.inclusion_note()

@@ -53,7 +53,7 @@ def term_notes(race: NamedRace, model: FinalModel) -> list[str]:
             )
         )
     elif model.features - race.keep:
-        found.append(_("The standard errors ignore the selection, so they are too small."))
+        found.append(_("The standard errors ignore the selection, so they tend to be too small."))
     if dataset.classes and model.slopes:
         found.append(
             _(

@@ -17,9 +17,11 @@ _NAMES = {
     BASELINE: N_("No features"),
 }
 _VERDICTS = {
-    (FULL, "better"): N_("Selection paid: it scores {ours}, and every feature together {theirs}."),
+    (FULL, "better"): N_(
+        "Selection predicts better than every feature together: {ours} to {theirs}."
+    ),
     (FULL, "worse"): N_(
-        "Selection did not pay: it scores {ours}, and every feature together {theirs}."
+        "Selection predicts worse than every feature together: {ours} to {theirs}."
     ),
     (FULL, "close"): N_(
         "Selection scores {ours}, and every feature together {theirs}: too close to call."
@@ -77,18 +79,27 @@ def worth_it(race: NamedRace, comparison: Comparison) -> list[str]:
         return [
             _("The search could not be repeated in every fold: too few rows, or a perfect fit.")
         ]
-    ours, found = comparison.entries[comparison.selection], []
-    for rival in (FULL, LASSO):
-        if gap := comparison.gap(rival):
-            theirs = fixed(comparison.entries[rival].score)
-            found.append(_(_VERDICTS[rival, gap.outcome], ours=fixed(ours.score), theirs=theirs))
-            if (rival, gap.outcome) == (FULL, "close") and gap.margin > TIE_BAND:
-                found.append(
-                    _("The gap is within the standard error, {error}.", error=fixed(gap.margin))
-                )
+    ours, baseline = (comparison.entries[name] for name in (comparison.selection, BASELINE))
+    gaps = {rival: gap for rival in (FULL, LASSO, BASELINE) if (gap := comparison.gap(rival))}
+    found = []
+    if gaps.pop(BASELINE).outcome != "better":  # then to beat a rival is nothing to boast of
+        gaps = {rival: gap for rival, gap in gaps.items() if gap.outcome == "worse"}
+        found.append(
+            _(
+                "Selection scores {ours}, which is not clearly better than {theirs} with no "
+                "features at all.",
+                ours=fixed(ours.score),
+                theirs=fixed(baseline.score),
+            )
+        )
+    for rival, gap in gaps.items():
+        theirs = fixed(comparison.entries[rival].score)
+        found.append(_(_VERDICTS[rival, gap.outcome], ours=fixed(ours.score), theirs=theirs))
+        if (rival, gap.outcome) == (FULL, "close") and gap.margin > TIE_BAND:
+            found.append(_("The gap is within the standard error, {x}.", x=fixed(gap.margin)))
     if FULL not in comparison.entries:
-        found.insert(0, _("There are too few rows to fit every feature together."))
-    return found + _in_practice(race, ours, comparison.entries[BASELINE])
+        found.append(_("There are too few rows to fit every feature together."))
+    return found + _in_practice(race, ours, baseline)
 
 
 def _in_practice(race: NamedRace, ours: Entry, baseline: Entry) -> list[str]:

@@ -21,7 +21,10 @@ def target_name(problem: Problem) -> str:
 
 
 def folds_name(problem: Problem) -> str:
-    return _("{k} folds, {how}", k=len(problem.plan.folds.tests), how=problem.plan.label())
+    plan, folds = problem.plan, len(problem.plan.folds.tests)
+    if plan.column:
+        return _("{k} folds by {name}", k=folds, name=plan.column)
+    return _("{k} folds ({how})", k=folds, how=plan.label())
 
 
 def heading(problem: Problem, *more: str) -> str:
