@@ -9,7 +9,7 @@ from featrace.analysis.named_race import NamedRace, Problem, run_race
 from featrace.analysis.notes import notes, runaway_note
 from featrace.analysis.stability import USUAL_RESAMPLES, Survey, bootstrap, check_count
 from featrace.analysis.wild_cell import WildCell, find_wild_cell
-from featrace.jobs import Job, finish, portion
+from featrace.jobs import Job, portion
 from featrace.messages import Message
 
 
@@ -54,11 +54,3 @@ def record_stability(problem: Problem, resamples: int = USUAL_RESAMPLES) -> Job[
     race = yield from portion(run_race(problem, detail="ends"), 0, share)
     record = yield from portion(record_race(race, None), share, share)
     return record._replace(survey=(yield from portion(bootstrap(race, resamples), share, 1)))
-
-
-# The old forms, until their callers have moved.
-def coefficient_rows(race: NamedRace) -> list[tuple[str, list[float | None]]]:
-    record = RaceRecord(race, models=finish(final_models(race)))
-    models = [{t.name: t.estimate for t in record.model_of(m).terms} for m in race.finals]
-    names = [n for n in ("(intercept)", *race.dataset.column_names) if any(n in m for m in models)]
-    return [(name, [model.get(name) for model in models]) for name in names]

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from numbers import Integral
 from typing import Literal, NamedTuple
 
+from featrace.analysis import durations
 from featrace.analysis.fold_plans import FoldOptions, plan_folds
 from featrace.analysis.honest import honest_scores, models_of
 from featrace.analysis.named_race import NamedRace, run_race
@@ -17,6 +18,7 @@ from featrace.jobs import Job, portion
 from featrace.messages import InputError, Message
 
 USUAL_RESAMPLES = 200
+UNASKED_SECONDS = 3
 
 Fit = Literal["exact", "extra", "missed"]
 
@@ -163,18 +165,12 @@ def check_count(count: int) -> None:
 
 
 def unasked_resamples(race: NamedRace) -> int:
-    """The resamples to run without being asked: the usual number if they take about 2 s or less.
+    """The usual number if they would take a few seconds, and otherwise none.
 
-    The time is estimated from the race's size, so that every machine gives the same result.
+    The time is estimated from the table's shape, so that every machine gives the same result.
     """
-    rows, columns = race.dataset.X.shape
-    looks = sum(map(len, race.tracks.values()))
-    folds = len(race.folds.tests) if race.rule.held_out else 1
-    if race.family.has_error_variance:  # a look touches the factors, not the rows
-        microseconds = looks * (80 + folds * columns**2 / 100) + rows * columns**2 / 2000
-    else:
-        microseconds = looks * (500 + folds * rows * columns / 10)
-    return USUAL_RESAMPLES if USUAL_RESAMPLES * microseconds <= 2e6 else 0
+    expected = durations.seconds(race.problem, "race", repeats=USUAL_RESAMPLES)
+    return USUAL_RESAMPLES if expected <= UNASKED_SECONDS else 0
 
 
 def _fit(features: frozenset[int], truth: frozenset[int]) -> Fit:

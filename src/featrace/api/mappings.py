@@ -78,6 +78,11 @@ class SubsetsResult(_JsonResult):
     def _text(self) -> str:
         return terminal().subsets(self._record)
 
+    def _repr_html_(self) -> str:
+        from featrace.view.notebook import subsets_view
+
+        return subsets_view(self._record)
+
     def __repr__(self) -> str:
         features = {model["size"]: model["features"] for model in self.best}.get(self.best_size, [])
         return f"<SubsetsResult: best by {self.rule} is {features}>"
@@ -122,6 +127,11 @@ class LassoResult(_JsonResult):
     def _text(self) -> str:
         return terminal().lasso(self._record)
 
+    def _repr_html_(self) -> str:
+        from featrace.view.notebook import lasso_view
+
+        return lasso_view(self._record)
+
     def __repr__(self) -> str:
         return f"<LassoResult: {self.features}, alpha {self.alpha:.4g}, CV R² {self.cv_r2:.4f}>"
 
@@ -162,6 +172,11 @@ class StabilityResult(_JsonResult):
 
     def _text(self) -> str:
         return terminal().stability(self._record)
+
+    def _repr_html_(self) -> str:
+        from featrace.view.notebook import stability_view
+
+        return stability_view(self._record)
 
     def __repr__(self) -> str:
         back = ", ".join(f"{name} {its['came_back']:.0%}" for name, its in self.methods.items())

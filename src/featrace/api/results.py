@@ -127,7 +127,7 @@ class _Outcome:
     def _repr_html_(self) -> str:
         from featrace.view.notebook import race_view
 
-        return race_view(self._race, self._honest)
+        return race_view(self._record)
 
 
 class Selection(_Outcome):

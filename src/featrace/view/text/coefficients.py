@@ -2,10 +2,9 @@
 
 from featrace.analysis.coefficients import FinalModel, Term, odds_ratio
 from featrace.analysis.named_race import NamedRace
-from featrace.analysis.record import coefficient_rows
 from featrace.messages import _, ngettext
 from featrace.view.text.names import label, listed, method_name, quoted
-from featrace.view.text.numbers import percent, plain
+from featrace.view.text.numbers import percent
 from featrace.view.text.tables import NOTHING, TextTable, figure, without_empty_columns
 
 
@@ -80,21 +79,3 @@ def term_notes(race: NamedRace, model: FinalModel) -> list[str]:
     if any(term.standard_error is None for term in model.terms):
         found.append(_("These rows cannot determine a term whose error is {dash}.", dash=NOTHING))
     return found
-
-
-# The old forms, until their callers have moved.
-def coefficient_table(race: NamedRace) -> list[list[str]]:
-    return [
-        [term, *("–" if slope is None else plain(slope, 6) for slope in slopes)]
-        for term, slopes in coefficient_rows(race)
-    ]
-
-
-def baseline_note(race: NamedRace) -> str:
-    """The level that the final models' coefficients for each text feature are measured from."""
-    used = frozenset().union(*(look.features for look in race.finals.values()))
-    levels = race.dataset.levels
-    baselines = [f"{name}={levels[name][0]}" for name in race.named(used) if name in levels]
-    if not baselines:
-        return ""
-    return _("Each level is compared with its baseline: {levels}.", levels=", ".join(baselines))
