@@ -49,7 +49,7 @@ def test_the_seed_picks_scikit_learns_shuffle(seed):
 
 
 def test_a_link_holds_an_example_whole():
-    choices = "use:1:out", "use:2:keep", "category:7:1", "missing:keep", "without-row:9", "na:6:."
+    choices = "use:1:out", "use:2:keep", "category:7:1", "missing:keep", "exclude-row:9", "na:6:."
     first = opened("data=penguins&tab=data", *(f"choose {choice}" for choice in choices))
     act(first, "race-table", "new-data", "setting folds:7", "next")
     second = opened(first.fragment)
@@ -69,7 +69,7 @@ def test_a_choice_that_is_undone_leaves_the_link():
     )
 
 
-@pytest.mark.parametrize("bad", ["exclude=Shoe", "rows=60", "missing=perhaps", "without-row=1e9"])
+@pytest.mark.parametrize("bad", ["exclude=Shoe", "rows=60", "missing=perhaps", "exclude-row=1e9"])
 def test_a_bad_choice_in_a_link_is_named_and_left_out(bad):
     controller = opened(f"data=hitters&{bad}&keep=Hits")
     assert controller.scene.session.refused == (bad.partition("=")[0],)
@@ -132,8 +132,8 @@ def test_of_a_workbook_only_the_sheet_that_is_raced_is_handed_on():
     raced = plants().assign(sown=pd.date_range("2024-03-01", periods=60), note="two\nlines")
     raced.loc[5:20, "leaves"] = None
     book = as_workbook(marks=plants().assign(soil="Ada Private"), plants=raced)
-    teacher = give(opened(), "class.xlsx", book, "reread sheet:plants", "choose without-row:9")
-    chosen = ("sheet", "plants"), ("without-row", "9")
+    teacher = give(opened(), "class.xlsx", book, "reread sheet:plants", "choose exclude-row:9")
+    chosen = ("sheet", "plants"), ("exclude-row", "9")
     built = carrying(built_in.carry("class.xlsx", book, chosen)[1], "data=class")
     for student in (saved_and_opened(teacher), built):
         assert ending(student) == ending(teacher)

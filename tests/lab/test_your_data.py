@@ -161,7 +161,7 @@ def test_a_yes_or_no_target_is_logistic_unless_the_user_says_otherwise():
 
 
 def test_a_row_can_be_left_out_from_the_race_tab_and_put_back():
-    controller = with_plants("race-table", "choose without-row:2")
+    controller = with_plants("race-table", "choose exclude-row:2")
     assert (controller.scene.race.dataset.X[:, 0] == plants().sun[1:]).all()
     act(controller, "show tab:data")
     assert len(press(controller, "Put row 2 back").scene.race.dataset.y) == 60

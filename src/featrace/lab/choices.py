@@ -20,7 +20,7 @@ IN_LINKS = (
     "family",
     "shuffle",
     "no-shuffle",
-    "without-row",
+    "exclude-row",
 )
 
 

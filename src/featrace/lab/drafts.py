@@ -89,7 +89,7 @@ def applies(option: str, value: str, table: Table) -> bool:
         return value in table.names
     if option == "na":
         return _missing_code(value, table)[0] in table.names
-    if option == "without-row":
+    if option == "exclude-row":
         return value.isdecimal() and len(value) < 10 and int(value) in table.row_numbers
     return option in READING or value in _WORDS.get(option, ("1",))
 
@@ -141,7 +141,7 @@ def _choices(chosen: Chosen, table: Table) -> Choices:
         time=one("time"),
         shuffle=bool(one("shuffle")),
         family=one("family"),
-        without_rows=frozenset(map(int, named("without-row"))),
+        without_rows=frozenset(map(int, named("exclude-row"))),
     )
 
 

@@ -151,7 +151,7 @@ _CHOOSERS = {
     "as-is": _tick,
     "na": _missing_codes,
     "folds": _folds,
-    "without-row": _row_left_out,
+    "exclude-row": _row_left_out,
 }
 
 
@@ -164,7 +164,7 @@ def reread(scene: Scene, value: str) -> Session:
     source = (tables.arriving if answering else None) or tables.own
     if source is None:
         return scene.session
-    chosen = replaced(replaced(source.chosen, "without-row"), option, [answer])
+    chosen = replaced(replaced(source.chosen, "exclude-row"), option, [answer])
     return scene.session.with_tables(arriving=source._replace(chosen=chosen))
 
 

@@ -139,9 +139,9 @@ def _notes(scene: Scene, draft: Draft, users: bool) -> Node:
         if isinstance(note, Question) and (users or note not in draft.table.notes):
             ways = table_choices.ways(note, draft)
         items.append([str(note), " ", ways])
-    if rows := values(draft.chosen, "without-row"):
+    if rows := values(draft.chosen, "exclude-row"):
         text = ngettext(
             "Put row {rows} back", "Put rows {rows} back", len(rows), rows=listing(rows)
         )
-        items.append(button(text, "choose", "without-row:", "quiet"))
+        items.append(button(text, "choose", "exclude-row:", "quiet"))
     return h.ul(".notes")[(h.li[item] for item in items)]
