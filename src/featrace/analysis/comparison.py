@@ -1,6 +1,6 @@
 """Was selection worth it? Its honest score beside those of not selecting, on the same rows."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -111,8 +111,8 @@ def _on_folds(race: NamedRace, picks: dict[str, list[Pick]]) -> Job[dict[str, En
         fits[LASSO] = yield from portion(_nested_lasso(race), 0.1, 0.9)
         losses[LASSO] = [family.held_out_loss(*fit) for fit in enumerate(fits[LASSO])]
     actual, entries = [race.dataset.y[test] for test in tests], {}
-    for name in fits:
-        predicted = yield from portion(_predictions(race, fits[name]), 0.9, 0.9)
+    for name, predicted in (yield from portion(_predictions(race, fits), 0.9, 1)).items():
+        yield 1.0
         measures = _measure(race, name, actual, predicted)
         error = float(standard_error(np.array(losses[name]))) if len(tests) > 1 else None
         entries[name] = Entry(1 - sum(losses[name]), error, measures)
@@ -129,11 +129,16 @@ def _nested_lasso(race: NamedRace) -> Job[list[Coefficients]]:
     return fits
 
 
-def _predictions(race: NamedRace, fits: Iterable[Coefficients]) -> Job[list[Floats]]:
-    predicted = []
-    for fit, test in zip(fits, race.folds.tests, strict=True):
-        predicted.append(race.family.predict(fit, race.dataset.X[test]))
-        yield 1.0
+def _predictions(
+    race: NamedRace, fits: Mapping[str, Sequence[Coefficients]]
+) -> Job[dict[str, list[Floats]]]:
+    """Of each fold's rows, by that fold's fit."""
+    predicted: dict[str, list[Floats]] = {name: [] for name in fits}
+    for fold, test in enumerate(race.folds.tests):
+        X = race.dataset.X[test]
+        for name, its in fits.items():
+            predicted[name].append(race.family.predict(its[fold], X))
+            yield fold / len(race.folds.tests)
     return predicted
 
 
