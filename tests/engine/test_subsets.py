@@ -15,7 +15,7 @@ from featrace.engine.linear import costs
 from featrace.engine.linear.factors import reduce
 from featrace.engine.linear.family import Linear
 from featrace.engine.rules import RULES, Judge
-from featrace.engine.subsets import batches, branch_and_bound, every_model
+from featrace.engine.subsets import batches, branches, every_model
 from featrace.engine.subsets.search import best_subsets
 from featrace.jobs import finish
 from featrace.messages import InputError
@@ -213,7 +213,7 @@ def test_small_batches_change_nothing(monkeypatch):
     judge = judge_of("bic", *sample(9, 70, 12, true=12), [1, 2, 1, 1, 1, 2, 1, 1, 1, 1])
     expected = finish(best_subsets(judge))
     monkeypatch.setattr(batches, "BATCH_CELLS", 100)
-    monkeypatch.setattr(branch_and_bound, "BATCH_CELLS", 100)
+    monkeypatch.setattr(branches, "BATCH_CELLS", 100)
     scored, pruned = both_ways(judge, monkeypatch)
     np.testing.assert_allclose(scored.listed, expected.listed, atol=1e-10)
     assert_same_best(pruned.best, expected.best)
@@ -305,9 +305,9 @@ def test_any_family_scores_every_model_by_its_flips(rule, rows, kept, monkeypatc
     assert_same_best(found.best, expected.best)
 
 
-@pytest.mark.parametrize(("rule", "rows"), [("cv", 60), ("cv", 10), ("bic", 60)])
-def test_progress_rises_to_one(rule, rows):
-    shares = list(best_subsets(judge_of(rule, *sample(14, rows, 17))))
+@pytest.mark.parametrize(("rule", "rows", "true"), [("cv", 60, 3), ("cv", 10, 3), ("bic", 600, 17)])
+def test_progress_rises_to_one(rule, rows, true):
+    shares = list(best_subsets(judge_of(rule, *sample(14, rows, 17, true))))
     assert len(shares) > 10
     assert all(0 <= earlier <= later <= 1 for earlier, later in pairwise(shares))
     assert shares[-1] == 1

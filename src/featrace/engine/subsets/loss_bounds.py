@@ -25,10 +25,11 @@ class Floors(NamedTuple):
     losses: Floats  # (branch, features taken - 1, column): for the models without that feature
 
 
-def floors(cells: Floats, idle: Flags, owners: Ints) -> Floors:
+def floors(cells: Floats, idle: Flags, owners: Ints, lasts: Flags) -> Floors:
     """For factors with the target last, whose `idle` columns have rows of zeros.
 
     `owners` is (branch, column): equal for the columns of one feature, which are side by side.
+    `lasts` marks each feature's last column.
     """
     inverse = np.linalg.inv(cells[:, :-1, :-1] + idle[:, None] * np.eye(idle.shape[1]))
     coefficients = np.vecdot(inverse, cells[:, None, :-1, -1])
@@ -38,10 +39,9 @@ def floors(cells: Floats, idle: Flags, owners: Ints) -> Floors:
     errors = np.sqrt(np.vecdot(inverse, inverse))
     scores = coefficients / errors
     rises = np.square(scores)
-    base, worths = _tangents(inverse / errors[..., None], scores, owners)
+    base, worths = _tangents(inverse / errors[..., None], scores, lasts)
 
-    lasts = np.diff(owners, append=0) != 0
-    if not lasts.all():
+    if (~lasts & (owners != 0)).any():
         together = owners[:, :, None] == owners[:, None]
         strengths, rises = (np.max(together * part[:, None], axis=2) for part in (strengths, rises))
         worths = worths @ together
@@ -54,14 +54,14 @@ def floors(cells: Floats, idle: Flags, owners: Ints) -> Floors:
     return Floors(strengths, np.square(cells[:, -1:, -1:]) + least)
 
 
-def _tangents(directions: Floats, scores: Floats, owners: Ints) -> tuple[Floats, Floats]:
+def _tangents(directions: Floats, scores: Floats, lasts: Flags) -> tuple[Floats, Floats]:
     """For each count of features taken: the floor's rise with none, and what each column saves."""
     # Squaring is harmless here: only the large eigenvalues count, and I + kC is well conditioned.
     eigenvalues, axes = np.linalg.eigh(directions @ directions.mT)
     top = eigenvalues[:, -1:]
     scores = scores / np.sqrt(top)
-    features = np.count_nonzero(np.diff(owners, append=0), axis=1)[:, None]
-    taken = np.arange(1, owners.shape[1])
+    features = lasts.sum(axis=1, keepdims=True)
+    taken = np.arange(1, lasts.shape[1])
     # Well under the k that would be best if all features mattered alike, as they seldom do.
     ridge = 0.4 * np.maximum(features / taken - 1, 0)[..., None]
     shrunk = (scores[:, None] @ axes / (1 + ridge * (eigenvalues / top)[:, None])) @ axes.mT
