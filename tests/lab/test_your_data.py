@@ -1,6 +1,9 @@
+from itertools import count
+
 import numpy as np
 import pytest
 
+from featrace.analysis import durations
 from featrace.lab import data_sets
 from featrace.lab.job_runner import Cancelled
 from featrace.lab.table_file import TableFile
@@ -182,3 +185,12 @@ def test_a_race_can_be_cancelled_and_taken_up_again(monkeypatch):
     assert isinstance(controller.scene.failure, Cancelled)
     assert not controller.runner.busy
     assert len(act(controller, "resume").scene.race.dataset.y) == 900
+
+
+def test_a_race_that_will_take_minutes_says_so_before_it_is_run(monkeypatch):
+    monkeypatch.setattr(durations, "BROWSER", 1e6)
+    controller = with_plants()
+    assert "may take" not in tab_text(controller)
+    monkeypatch.setattr(data_sets, "run_race", lambda problem: (0.5 for _step in count()))
+    controller.do("choose", "target:0")
+    assert "This may take" in tab_text(controller)

@@ -5,18 +5,21 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from featrace.analysis.fold_plans import FOLDS, FoldOptions
-from featrace.analysis.named_race import NamedRace, Terms
-from featrace.analysis.simulation import race_sample, race_table
+from featrace.analysis.fold_plans import FOLDS, FoldOptions, plan_folds
+from featrace.analysis.honest import honest_scores
+from featrace.analysis.named_race import NamedRace, Problem, Terms, run_race
+from featrace.analysis.simulation import race_sample
+from featrace.data.dataset import Dataset
 from featrace.data.examples import EXAMPLES, Example
 from featrace.data.simulated.recipes import RECIPES
 from featrace.data.simulated.samples import MAX_SEED, columns
+from featrace.jobs import Job
 from featrace.lab.choices import laid_over
 from featrace.lab.job_runner import JobRunner
 from featrace.lab.session import Session
 from featrace.lab.state import EMBED_DATA, State
 from featrace.lab.table_file import OWN, ChosenTable
-from featrace.messages import InputError, _
+from featrace.messages import InputError, Message, _
 
 if TYPE_CHECKING:
     from featrace.lab.drafts import Draft
@@ -133,7 +136,27 @@ def ask_for_race(
         return draft.dataset
     options = fold_options(state, in_order=draft.has("no-shuffle"))
     terms = Terms(state.rule, state.threshold, draft.dataset.keep)
-    return runner.ask(race_table, draft.dataset, options, terms)
+    problem = runner.ask(_problem, draft.dataset, options, terms)
+    return runner.ask(run_race, problem) if isinstance(problem, Problem) else problem
+
+
+def _problem(dataset: Dataset, options: FoldOptions, terms: Terms) -> Job[Problem]:
+    yield 0
+    return Problem(dataset, plan_folds(dataset, options), terms)
+
+
+def slow_warning(scene: Scene) -> Message | None:
+    """If the race or the honest score that the screen waits for will take over a minute."""
+    if scene.working is None or scene.state.simulated:
+        return None
+    from featrace.analysis import durations
+
+    job, (subject, *_others) = scene.working
+    if job is run_race and isinstance(subject, Problem):
+        return durations.slow_warning(subject, "race", slowdown=durations.BROWSER)
+    if job is honest_scores and scene.race:
+        return durations.slow_warning(scene.race.problem, "nested race", slowdown=durations.BROWSER)
+    return None
 
 
 def fold_options(state: State, *, in_order: bool) -> FoldOptions:

@@ -132,6 +132,8 @@ def _notes(scene: Scene, draft: Draft, users: bool) -> Node:
     notes = list(draft.dataset.notes if isinstance(draft.dataset, Dataset) else draft.table.notes)
     if scene.race and draft is scene.draft and scene.race.dataset.related:
         notes.append(scene.race.plan.describe())
+    if slow := data_sets.slow_warning(scene):
+        notes.insert(0, slow)
     items: list[Node] = []
     for note in notes:
         ways: Node = None

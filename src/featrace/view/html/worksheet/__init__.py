@@ -9,6 +9,7 @@ from featrace.lab.scene import Scene
 from featrace.lab.worksheet import Sheets
 from featrace.messages import _
 from featrace.view.html.slots import Slot, Slots, html
+from featrace.view.html.waiting import in_place_of
 from featrace.view.html.widgets import button, complaint, hint, row, working
 from featrace.view.html.worksheet.class_key import class_key
 from featrace.view.html.worksheet.pages import Heading, heading_of, pages
@@ -32,13 +33,10 @@ def _sheets(scene: Scene, sheets: Sheets, heading: Heading) -> Node:
 
 
 def _waiting(scene: Scene, sheets: Sheets) -> Node:
-    if isinstance(sheets.failure, Cancelled):
-        return row(hint(str(sheets.failure)), button(_("Carry on"), "resume"))
-    if sheets.failure:
-        return complaint(sheets.failure)
-    cancel, copies = button(_("Cancel"), "cancel"), scene.state.copies
-    if copies == 1 or not sheets.made:
-        return working(_("Racing"), cancel)
+    copies = scene.state.copies
+    if sheets.failure or copies == 1 or not sheets.made:
+        return in_place_of(sheets.failure, _("Racing"), "sheets")
+    cancel = button(_("Cancel"), "cancel", key="sheets")
     bar = h.progress(max=copies, value=len(sheets.made))
     return h.div(".working")[h.label[_("Making the sheets"), bar], cancel]
 
