@@ -58,19 +58,25 @@ def stability_json(record: RaceRecord) -> Json:
 
 
 def subsets_json(record: SubsetsRecord) -> Json:
-    problem, sizes = record.problem, record.sizes
-    paths = {
-        name: [_sized(problem, model) for model in path if model.size]
-        for name, path in sizes.paths.items()
-    }
-    return _inputs(problem, record.judge, record.notes) | {
+    return _inputs(record.problem, record.judge, record.notes) | {
         "rule": record.judge.rule.name,
         "models": record.found.count,
-        **dict.fromkeys(("best", "forward", "backward")),
-        **paths,
+        "best": [
+            {"size": size, "features": _named(record.problem, features), "value": value}
+            for size, features, value in record.found.best
+            if size
+        ],
         "best_size": record.best_size,
-        "sizes": sizes.choices,
     }
+
+
+def by_size_json(record: SubsetsRecord) -> Json:
+    paths = {
+        name: [_sized(record.problem, model) for model in path if model.size]
+        for name, path in record.sizes.paths.items()
+    }
+    empty = dict.fromkeys(("best", "forward", "backward"))
+    return {**empty, **paths, "choices": record.sizes.choices}
 
 
 def lasso_json(record: LassoRecord) -> Json:

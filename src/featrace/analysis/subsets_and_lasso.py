@@ -1,5 +1,7 @@
 """All that is known of a best subset search, and of a lasso."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from featrace.analysis import best_subsets
@@ -15,16 +17,21 @@ from featrace.analysis.sizes import SizePaths, paths_by_size
 from featrace.engine.lasso.penalty import Choice, Lasso
 from featrace.engine.rules import RULES, Judge
 from featrace.engine.subsets.search import Subsets
-from featrace.jobs import Job, portion
+from featrace.jobs import Job, finish, portion
 from featrace.messages import InputError, Message
 
 
-class SubsetsRecord(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class SubsetsRecord:
     problem: Problem
     judge: Judge
     keep: frozenset[int]
     found: Subsets
-    sizes: SizePaths
+
+    @cached_property
+    def sizes(self) -> SizePaths:
+        """On first use, since on a small table they cost more than the search."""
+        return finish(paths_by_size(self.judge, self.keep, self.found))
 
     @property
     def best_size(self) -> int:
@@ -62,9 +69,8 @@ def record_subsets(problem: Problem) -> Job[SubsetsRecord]:
         )
     best_subsets.check_subset_limit(dataset, RULES[terms.rule], len(set(terms.keep)))
     judge, keep = yield from portion(make_judge(problem, "moves"), 0, 0.1)
-    found = yield from portion(best_subsets.subsets(dataset, judge, keep), 0.1, 0.9)
-    sizes = yield from portion(paths_by_size(judge, keep, found), 0.9, 1)
-    return SubsetsRecord(problem, judge, keep, found, sizes)
+    found = yield from portion(best_subsets.subsets(dataset, judge, keep), 0.1, 1)
+    return SubsetsRecord(problem, judge, keep, found)
 
 
 def record_lasso(problem: Problem) -> Job[LassoRecord]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from featrace.analysis.as_json import lasso_json, stability_json, subsets_json
+from featrace.analysis.as_json import by_size_json, lasso_json, stability_json, subsets_json
+from featrace.api.borrowed import check_unchanged
 from featrace.api.results import Text, terminal, with_notes
 
 if TYPE_CHECKING:
@@ -46,16 +47,15 @@ class SubsetsResult(_JsonResult):
     Attributes
     ----------
     best : list of dict
-        From size 1, the best model's `size`, `features`, `value` under the rule, `training_r2`,
-        `cv_r2` and its `standard_error`, and `cp`, `bic` and `adjr2` (for a yes-or-no target,
-        `aic` and `bic`).
-    forward, backward : list of dict, or None
-        The same for the model that each method holds at each size. None if it cannot be run.
+        From size 1, the best model's `size`, `features`, and `value` under the rule.
     best_size : int
-        The size of the best model of all, under the rule.
-    sizes : dict
-        The size that each criterion and `cv` choose, and `one_se`: the smallest whose CV R² is
-        within one standard error of the highest.
+        The size of the best model of all.
+    by_size : dict
+        An attribute only, worked out on first use. `best`, `forward` and `backward` each list the
+        model of every size, or are None if the method cannot be run. A model also has its
+        `training_r2`, `cv_r2` and `standard_error`, and its `cp`, `bic` and `adjr2` (for a
+        yes-or-no target, `aic` and `bic`). `choices` has the size that each of those and `cv`
+        choose, and `one_se`: the smallest within one standard error of the highest CV R².
     rule : str
     models : int
         How many models there are.
@@ -69,11 +69,18 @@ class SubsetsResult(_JsonResult):
     <SubsetsResult: best by bic is ['sales', 'costs', 'rating', 'rivals']>
     >>> found.best_size, found["best"][0]["size"]
     (4, 1)
+    >>> found.by_size["forward"][0]["features"], found.by_size["choices"]["one_se"]
+    (['rating'], 4)
     """
 
     def __init__(self, record: SubsetsRecord) -> None:
         super().__init__(subsets_json(record))
         self._record = record
+
+    @property
+    def by_size(self) -> dict[str, Any]:
+        check_unchanged(self._record.problem.dataset)
+        return by_size_json(self._record)
 
     def _text(self) -> str:
         return terminal().subsets(self._record)
