@@ -9,17 +9,8 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # importing `typing` for this would slow `featrace --help`
 if TYPE_CHECKING:
-    from featrace.api import (
-        InputError,
-        Result,
-        Selection,
-        lasso,
-        race,
-        select,
-        simulate,
-        stability,
-        subsets,
-    )
+    from featrace.api import InputError, lasso, race, select, simulate, stability, subsets
+    from featrace.api.results import Result, Selection
     from featrace.version import __version__
 
 __all__ = [

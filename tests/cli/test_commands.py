@@ -188,7 +188,7 @@ def test_piped_progress_appears_after_a_second_even_across_short_jobs(monkeypatc
         now[0] += 0.6
         yield 0.5
 
-    console.start_clock()
+    console.start_clock(0.0)
     for label in ("Reading", "Racing", "Scoring"):
         console.run(label, job())
     assert capsys.readouterr().err == "Racing: 50%\n"

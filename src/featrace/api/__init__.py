@@ -9,19 +9,7 @@ from featrace.api.results import Result, Selection
 from featrace.api.running import run_method, warned
 from featrace.data.simulated.samples import Sample
 from featrace.jobs import finish
-from featrace.messages import InputError
-
-__all__ = [
-    "InputError",
-    "Result",
-    "Selection",
-    "lasso",
-    "race",
-    "select",
-    "simulate",
-    "stability",
-    "subsets",
-]
+from featrace.messages import InputError as InputError
 
 
 def simulate(

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from time import monotonic
 
 from featrace.cli.arguments import parser
 
@@ -14,6 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows is not UTF-8 by default
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     options = parser().parse_args(arguments)
+    options.started = monotonic()  # before the engine loads, since the user waits for that too
     from featrace.messages import InputError
     from featrace.plain_text import printable
 

@@ -2,8 +2,10 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from featrace.analysis import as_json
 from featrace.analysis.honest import honest_scores
@@ -16,6 +18,7 @@ from featrace.cli.console import run, say, terminal
 from featrace.view.export import files
 from featrace.view.export.csv_text import rows_csv
 
+R = TypeVar("R")
 REPORT_RESAMPLES = 200
 
 
@@ -39,12 +42,9 @@ def race(options: Namespace) -> None:
     if report:
         from featrace.view.report import report_html
 
-        saving.save(report.parent, {report.name: [str(report_html(record)).encode()]})
+        saving.save(report.parent, {report.name: [report_html(record).encode()]})
         say([f"Wrote {report}."])
-    if options.json:
-        _print_json(as_json.race_json(record))
-    else:
-        print(terminal().race(record, detail=options.detail))
+    _print(options, record, as_json.race_json, partial(terminal().race, detail=options.detail))
 
 
 def stability(options: Namespace) -> None:
@@ -52,10 +52,7 @@ def stability(options: Namespace) -> None:
     problem = _problem(options, "race", repeats=resamples)
     record = run("Resampling", record_stability(problem, resamples))
     say(record.notes)
-    if options.json:
-        _print_json(as_json.stability_json(record))
-    else:
-        print(terminal().stability(record))
+    _print(options, record, as_json.stability_json, terminal().stability)
 
 
 def subsets(options: Namespace) -> None:
@@ -63,10 +60,7 @@ def subsets(options: Namespace) -> None:
 
     record = run("Scoring models", record_subsets(_problem(options, "subsets")))
     say(record.notes)
-    if options.json:
-        _print_json(as_json.subsets_json(record))
-    else:
-        print(terminal().subsets(record))
+    _print(options, record, as_json.subsets_json, terminal().subsets)
 
 
 def lasso(options: Namespace) -> None:
@@ -74,10 +68,7 @@ def lasso(options: Namespace) -> None:
 
     record = run("Following the path", record_lasso(_problem(options, "lasso")))
     say(record.notes)
-    if options.json:
-        _print_json(as_json.lasso_json(record))
-    else:
-        print(terminal().lasso(record))
+    _print(options, record, as_json.lasso_json, terminal().lasso)
 
 
 def sample(options: Namespace) -> None:
@@ -86,7 +77,7 @@ def sample(options: Namespace) -> None:
 
 
 def _problem(options: Namespace, job: str, repeats: int = 1) -> Problem:
-    console.start_clock()
+    console.start_clock(options.started)
     problem = inputs.problem(options)
     return problem
 
@@ -116,5 +107,10 @@ def _export(folder: Path, record: RaceRecord) -> None:
     say([f"Wrote {', '.join(contents)} in {folder}."])
 
 
-def _print_json(result: dict[str, Any]) -> None:
-    print(files.json_text(result), end="")
+def _print(
+    options: Namespace,
+    record: R,
+    to_json: Callable[[R], dict[str, Any]],
+    to_text: Callable[[R], str],
+) -> None:
+    print(files.json_text(to_json(record)).rstrip() if options.json else to_text(record))

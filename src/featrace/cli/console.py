@@ -18,9 +18,9 @@ MOST_WAYS = 3
 _due = 0.0  # when progress is next shown; several short jobs add up to one long wait
 
 
-def start_clock() -> None:
+def start_clock(started: float) -> None:
     global _due
-    _due = monotonic() + (0.4 if sys.stderr.isatty() else 1.0)
+    _due = started + (0.5 if sys.stderr.isatty() else 1.0)
 
 
 def run(label: str, job: Job[T]) -> T:
