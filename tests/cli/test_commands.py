@@ -192,3 +192,14 @@ def test_piped_progress_appears_after_a_second_even_across_short_jobs(monkeypatc
     for label in ("Reading", "Racing", "Scoring"):
         console.run(label, job())
     assert capsys.readouterr().err == "Racing: 50%\n"
+
+
+def test_long_work_says_so_before_it_starts(run, monkeypatch):
+    assert "may take" not in run("race --data few --json").err
+    monkeypatch.setattr("featrace.analysis.durations.LONG", 0)
+    first = run("race --data few --json").err.splitlines()[0]
+    assert first.startswith("This may take")
+    assert "--no-nested" in first
+    with pytest.warns(RuntimeWarning, match="This may take") as caught:
+        featrace.select(featrace.simulate("few"))
+    assert caught[0].filename == __file__

@@ -1,8 +1,10 @@
 """Run what a caller has asked for, and warn first if it will take long."""
 
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
+from featrace.analysis.durations import Kind, slow_warning
 from featrace.analysis.named_race import NamedRace, Problem, run_race
 from featrace.api.inputs import problem_from
 from featrace.engine.search import METHODS
@@ -19,6 +21,8 @@ def run_method(
     return finish(run_race(problem, [METHODS[method]], detail="ends"))
 
 
-def warned(problem: Problem, job: str, *, repeats: int = 1, depth: int = 0) -> Problem:
+def warned(problem: Problem, job: Kind, *, repeats: int = 1, depth: int = 0) -> Problem:
     """`depth` counts the calls between the public function and this one."""
+    if warning := slow_warning(problem, job, repeats=repeats):
+        warnings.warn(str(warning), RuntimeWarning, stacklevel=3 + depth)
     return problem

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from featrace.analysis import as_json
+from featrace.analysis.durations import Kind, slow_warning
 from featrace.analysis.honest import honest_scores
 from featrace.analysis.named_race import Problem, run_race
 from featrace.analysis.record import RaceRecord, record_race, record_stability
@@ -76,10 +77,17 @@ def sample(options: Namespace) -> None:
     say(["To repeat this sample's race from the file, pass --no-shuffle."])
 
 
-def _problem(options: Namespace, job: str, repeats: int = 1) -> Problem:
+def _problem(options: Namespace, job: Kind, repeats: int = 1) -> Problem:
     console.start_clock(options.started)
     problem = inputs.problem(options)
+    _warn(problem, job, repeats)
     return problem
+
+
+def _warn(problem: Problem, job: Kind, repeats: int) -> None:
+    if warning := slow_warning(problem, job, repeats=repeats):
+        skips = job == "nested race"
+        say([f"{warning}{' --no-nested skips the honest score, which is most of it.' * skips}"])
 
 
 def _record(problem: Problem, options: Namespace) -> RaceRecord:
@@ -90,6 +98,7 @@ def _record(problem: Problem, options: Namespace) -> RaceRecord:
         return record
     if options.report:
         resamples = REPORT_RESAMPLES
+        _warn(problem, "race", resamples)
     else:
         resamples = 0 if options.json else unasked_resamples(race)
     if not resamples:
