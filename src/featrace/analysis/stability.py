@@ -49,9 +49,11 @@ class Resamples(NamedTuple):
     race: NamedRace
 
     def run(self, seed: int) -> Job[Outcome]:
+        # A resample of groups may be large enough for a method that the table itself is not.
+        methods = [method for method in self.race.methods if self.race.tracks[method.name]]
         try:
             problem = self.race.problem._replace(plan=self.race.plan.resample(seed))
-            race = yield from run_race(problem, self.race.methods, "moves")
+            race = yield from run_race(problem, methods, "moves")
         except InputError:  # this resample is fitted perfectly, say
             return Outcome({})
         fits = {}
