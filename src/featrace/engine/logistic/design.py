@@ -81,6 +81,11 @@ class Design:
         return working
 
     @cached_property
+    def singles(self) -> tuple[Floats, Floats]:
+        """The terms and the training counts, in single precision."""
+        return self.terms.astype("float32"), self.trains.astype("float32")
+
+    @cached_property
     def grams(self) -> Floats:
         """(fold, term, term): the inner products over each fold's training rows."""
         return self.triangles.mT @ self.triangles
@@ -110,7 +115,7 @@ class Design:
         losses = np.zeros(coefficients.shape[:2])
         for fold, rows in enumerate(self.tests):
             for block in blocks(len(rows), max(coefficients.shape[1:])):
-                margins = coefficients[fold] @ self.terms[:, rows[block]]
+                margins = coefficients[fold] @ self.terms.take(rows[block], axis=1)
                 losses[fold] += deviances(margins).sum(axis=1)
                 yield fold / len(self.tests)
         losses /= self.null_deviances[:, None]

@@ -17,7 +17,7 @@ from featrace.engine.arrays import Floats
 RESTRAINT = 1e-11
 # Like scikit-learn's log loss, a score takes no probability to be under the machine's epsilon.
 WORST_MARGIN = log(np.finfo(float).eps)
-SURE = 300.0  # past this margin a row's doubt is nothing, and exp is still far from overflow
+SURE = 60.0  # past this margin a row's doubt is nothing, and exp is still far from overflow
 
 
 def costs(margins: Floats) -> Floats:
@@ -39,7 +39,7 @@ def curvatures(doubt: Floats) -> Floats:
 
 def deviances(margins: Floats) -> Floats:
     """What each row counts for in a score."""
-    result: Floats = 2 * np.log(1 + np.exp(-margins.clip(WORST_MARGIN, SURE)))
+    result: Floats = 2 * np.log(1 + np.exp(np.minimum(-margins, -WORST_MARGIN)))
     return result
 
 

@@ -29,10 +29,12 @@ class LogisticModel:
         self._fitted: Floats | None = None
         self._score: Score | None = None
         self._flips: dict[int, tuple[Floats, Score]] = {}
+        self._misses: dict[int, Floats] = {}  # of the shortcut's first step, the last time
 
     def flip(self, feature: int) -> LogisticModel:
         model = LogisticModel(self.design, self.features ^ {feature})
-        model._near = self._fitted
+        model._near, model._misses = self._fitted, self._misses.copy()
+        model._misses.pop(feature, None)
         model._fitted, model._score = self._flips.get(feature, (None, None))
         return model
 
@@ -82,7 +84,10 @@ class LogisticModel:
         design, fitted = self.design, (yield from self.coefficients())
         spans = [design.factors.spans[feature] for feature in flips]
         batch = Batch(design, design.terms_of(self.features), spans)
-        flipped, found = yield from batch.fit(fitted, (yield from self.working()))
+        none = np.zeros(fitted.shape)
+        misses = np.array([self._misses.get(feature, none) for feature in flips]).swapaxes(0, 1)
+        found, flipped, misses = yield from batch.fit(fitted, (yield from self.working()), misses)
+        self._misses.update(zip(flips, misses.swapaxes(0, 1), strict=True))
         ranks = now.rank + np.where(batch.adds, 1, -1) * len(spans[0])
         if not found.all():
             hard = np.flatnonzero(~found)
