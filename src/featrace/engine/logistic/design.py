@@ -9,7 +9,7 @@ from featrace.engine.arrays import Flags, Floats, Ints
 from featrace.engine.folds import Folds
 from featrace.engine.linear.factors import Factors, Reduction
 from featrace.engine.linear.first_sweep import independent
-from featrace.engine.linear.model import working_columns
+from featrace.engine.linear.fit import solve
 from featrace.engine.linear.qr import triangle
 from featrace.engine.logistic.likelihood import deviances, null_deviance
 from featrace.jobs import Job
@@ -77,7 +77,7 @@ class Design:
         working = np.zeros((len(self.trains), len(self.terms)), dtype=bool)
         working[:, self.terms_of(features)] = True
         if features and not self.independent:
-            working[:, 1:] = yield from working_columns(self.factors, features)
+            working[:, 1:] = (yield from solve(self.factors, features)).working
         return working
 
     @cached_property

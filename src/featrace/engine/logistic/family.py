@@ -25,7 +25,7 @@ class Logistic(Family):
 
     def __init__(self, reduction: Reduction, terms: Floats, folds: Folds) -> None:
         self.reduction, self._terms, self._folds = reduction, terms, folds
-        self.rows, self.spans, self.pooled = reduction.rows, reduction.cv.spans, reduction.pooled
+        self.rows, self.spans, self.pooled = reduction.rows, reduction.spans, reduction.pooled
         self._means, self._scales = reduction.means[:-1], reduction.scales[:-1]
 
     @classmethod
