@@ -7,13 +7,15 @@ import re
 import pytest
 
 import featrace
+from featrace.api.mappings import LassoResult, StabilityResult, SubsetsResult
 from featrace.api.options import DEFAULTS
 from featrace.engine.rules import RULES
 from featrace.selector import StepwiseSelector
 
 PUBLIC = {name: getattr(featrace, name) for name in featrace.__all__ if name != "__version__"}
 PUBLIC["StepwiseSelector"] = StepwiseSelector
-RETURNED = ("InputError", "Result", "Selection")  # which a user never constructs
+PUBLIC |= {one.__name__: one for one in (LassoResult, StabilityResult, SubsetsResult)}
+CALLED = [name for name in PUBLIC if not name.endswith(("Error", "Result", "Selection"))]
 
 
 def documented(thing):
@@ -29,7 +31,7 @@ def test_the_examples_run(name):
     assert runner.failures == 0
 
 
-@pytest.mark.parametrize("name", [name for name in PUBLIC if name not in RETURNED])
+@pytest.mark.parametrize("name", CALLED)
 def test_every_parameter_is_documented_in_order(name):
     parameters = list(inspect.signature(PUBLIC[name]).parameters)
     assert documented(PUBLIC[name])[: len(parameters)] == parameters

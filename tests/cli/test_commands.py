@@ -46,6 +46,8 @@ def test_subsets_and_the_lasso_print_the_librarys_answers(run):
     best = json.loads(run("subsets --data pair --rule bic --json").out)
     assert best == featrace.subsets(sample, rule="bic")
     assert best["best"][3]["features"] == list(sample.truth)
+    detail = json.loads(run("subsets --data pair --json --detail").out)
+    assert detail["by_size"] == featrace.subsets(sample).by_size
     assert json.loads(run("lasso --data pair --json").out) == featrace.lasso(sample)
     assert "sales, costs, rating, rivals" in run("subsets --data pair").out
     assert "rating, rivals" in run("lasso --data pair").out

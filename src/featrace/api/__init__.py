@@ -195,7 +195,8 @@ def subsets(
     -------
     dict
         What `featrace subsets --json` prints: "best" has a model for each size from 1, and
-        "best_size" is the size that the rule prefers.
+        "best_size" is the size that the rule prefers. Its attribute `by_size` adds Forward's and
+        Backward's model of each size, with their scores and criteria.
 
     Examples
     --------

@@ -110,7 +110,9 @@ def _dataset(X: Any, y: Any, given: Mapping[str, Any]) -> Dataset:
     if isinstance(y, str):
         raise InputError("Give the target's values as y, not its name.")
     names = given.get("names")
-    values = {key: given[key] for key in ("groups", "time") if _is_several(given.get(key))}
+    values = {
+        key: given[key] for key in ("groups", "time") if key in given and _is_several(given[key])
+    }
     check_indexes(X, y=y, **values)
     plain = given.keys() <= {"names", "cv", "folds", "fold_seed"}
     choices = _PLAIN if plain else _choices(X, names, {k: given[k] for k in given.keys() - values})

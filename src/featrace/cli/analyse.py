@@ -61,7 +61,10 @@ def subsets(options: Namespace) -> None:
 
     record = run("Scoring models", record_subsets(_problem(options, "subsets")))
     say(record.notes)
-    _print(options, record, as_json.subsets_json, terminal().subsets)
+    detail = {"by_size": as_json.by_size_json(record)} if options.detail else {}
+    _print(
+        options, record, lambda record: as_json.subsets_json(record) | detail, terminal().subsets
+    )
 
 
 def lasso(options: Namespace) -> None:

@@ -36,7 +36,8 @@ def parser() -> ArgumentParser:
     search, _output = analysis("stability", "repeat the race on bootstrap resamples")
     _add_search_options(search)
     search.add_argument("--resamples", metavar="N", type=int, default=200, help="default: 200")
-    search, _output = analysis("subsets", "the best model of each size")
+    search, output = analysis("subsets", "the best model of each size")
+    _flag(output, "--detail", "add Forward's and Backward's model of each size to the JSON")
     search.add_argument("--rule", default="cv", help=_RANKING_RULES)
     analysis("lasso", "the lasso's order of entry, and its pick")
 
