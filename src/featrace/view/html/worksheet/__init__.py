@@ -4,13 +4,12 @@ import htpy as h
 from htpy import Node
 
 from featrace.analysis.simulation import LIMITS
-from featrace.lab.job_runner import Cancelled
 from featrace.lab.scene import Scene
 from featrace.lab.worksheet import Sheets
 from featrace.messages import _
 from featrace.view.html.slots import Slot, Slots, html
 from featrace.view.html.waiting import in_place_of
-from featrace.view.html.widgets import button, complaint, hint, row, working
+from featrace.view.html.widgets import button, complaint, hint, row
 from featrace.view.html.worksheet.class_key import class_key
 from featrace.view.html.worksheet.pages import Heading, heading_of, pages
 from featrace.view.html.worksheet.remembered import remembered
