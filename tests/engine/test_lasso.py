@@ -13,8 +13,8 @@ from tests.engine.test_subsets import awkward, exact_residuals, normal, sample
 
 
 def lasso_of(X, y, widths=None, keep=frozenset(), folds=5):
-    table = finish(reduce(X, y, widths or [1] * X.shape[1], blocks(len(y), folds)))
-    return finish(lasso(table, keep))
+    reduction = finish(reduce(X, y, widths or [1] * X.shape[1], blocks(len(y), folds)))
+    return finish(lasso(reduction, keep))
 
 
 def assert_optimal(found, X, y, kept=()):
@@ -33,7 +33,7 @@ def assert_optimal(found, X, y, kept=()):
     assert found.alphas[-1] == 0
     assert (np.diff(found.alphas) < 0).all()
     assert np.isfinite(found.curve).all()
-    assert found.cv_r2 >= found.curve.max() - 1e-12 * (1 + abs(found.cv_r2))
+    assert found.best.cv_r2 >= found.curve.max() - 1e-12 * (1 + abs(found.best.cv_r2))
 
 
 def test_a_stand_in_enters_first_then_leaves_and_comes_back():
@@ -69,8 +69,8 @@ def test_a_text_feature_is_in_when_any_of_its_columns_is():
     X, y = cells[:, :4], 3 * cells[:, 2] + cells[:, 4]
     found = lasso_of(X, y, [1, 3])
     assert found.entry_order == (1, 0)
-    assert 1 in found.features
-    assert (0 in found.features) == (found.chosen[0] != 0)
+    assert 1 in found.best.features
+    assert (0 in found.best.features) == (found.best.fitted.slopes[0] != 0)
 
 
 def test_kept_features_are_fitted_in_full_from_the_start():
@@ -78,7 +78,7 @@ def test_kept_features_are_fitted_in_full_from_the_start():
     found = lasso_of(X, y, [1, 2, 1, 1, 1], keep=frozenset({1}))
     assert_optimal(found, X, y, kept=[1, 2])
     assert np.flatnonzero(found.coefficients[0]).tolist() == [1, 2]
-    assert 1 in found.features
+    assert 1 in found.best.features
     assert sorted(found.entry_order) == [0, 2, 3, 4]
 
 
@@ -86,12 +86,12 @@ def test_with_every_feature_kept_the_path_is_one_point():
     X, y = sample(5, 60, 3)
     found = lasso_of(X, y, keep=frozenset(range(3)))
     assert_optimal(found, X, y, kept=range(3))
-    assert (found.alphas.tolist(), found.events, found.features) == ([0], (), {0, 1, 2})
+    assert (found.alphas.tolist(), found.events, found.best.features) == ([0], (), {0, 1, 2})
 
 
 def test_a_constant_target_has_no_path():
     found = lasso_of(normal(6, 40, 3), np.full(40, 2.5))
-    assert (found.alphas.tolist(), found.events, found.features) == ([0], (), set())
+    assert (found.alphas.tolist(), found.events, found.best.features) == ([0], (), set())
 
 
 def test_more_columns_than_rows_end_in_a_perfect_fit():
@@ -104,8 +104,8 @@ def test_more_columns_than_rows_end_in_a_perfect_fit():
 def test_a_perfect_fit_lets_no_rounding_error_in():
     X = normal(8, 60, 6)
     found = lasso_of(X, X[:, 1] - 2 * X[:, 4])
-    assert found.features == {1, 4}
-    assert found.cv_r2 == pytest.approx(1)
+    assert found.best.features == {1, 4}
+    assert found.best.cv_r2 == pytest.approx(1)
 
 
 @pytest.mark.parametrize("gap", [1e-3, 1e-6, 1e-9])

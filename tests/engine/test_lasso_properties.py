@@ -55,19 +55,21 @@ def test_the_penalty_is_the_best_for_a_pipeline_on_the_same_folds(splits):
         return cross_val_score(pipeline(alpha), X, y, cv=splits).mean()
 
     np.testing.assert_allclose(found.curve[:-1], list(map(score, found.alphas[:-1])), atol=1e-8)
-    assert found.cv_r2 == pytest.approx(score(found.alpha), abs=1e-8)
-    rivals = found.alpha * np.array([0.1, 0.5, 0.9, 0.99, 1.01, 1.1, 2])
-    assert found.cv_r2 > max(map(score, rivals))
-    coefficients = pipeline(found.alpha).fit(X, y)[-1].coef_
-    np.testing.assert_allclose(found.chosen, coefficients, atol=1e-8)
-    assert found.features == set(np.flatnonzero(coefficients))
+    assert found.best.cv_r2 == pytest.approx(score(found.best.alpha), abs=1e-8)
+    rivals = found.best.alpha * np.array([0.1, 0.5, 0.9, 0.99, 1.01, 1.1, 2])
+    assert found.best.cv_r2 > max(map(score, rivals))
+    coefficients = pipeline(found.best.alpha).fit(X, y)[-1].coef_
+    np.testing.assert_allclose(found.best.fitted.slopes * X.std(axis=0), coefficients, atol=1e-8)
+    assert found.best.features == set(np.flatnonzero(coefficients))
 
 
 def test_small_folds_pool_their_predictions():
     X, y = sample(2, 23, 4)
     found = lasso_of(X, y, folds=23)
-    predictions = cross_val_predict(pipeline(found.alpha), X, y, cv=23)
-    assert found.cv_r2 == pytest.approx(1 - np.square(y - predictions).mean() / y.var(), abs=1e-8)
+    predictions = cross_val_predict(pipeline(found.best.alpha), X, y, cv=23)
+    assert found.best.cv_r2 == pytest.approx(
+        1 - np.square(y - predictions).mean() / y.var(), abs=1e-8
+    )
 
 
 @quick

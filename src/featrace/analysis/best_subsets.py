@@ -39,20 +39,20 @@ def check_subset_limit(dataset: Dataset, rule: Rule, kept: int) -> None:
     """Refuse too many features, before any row is touched."""
     free, limit = len(dataset.names) - kept, subset_limit(dataset, rule)
     if free > limit:
-        raise _too_many_models(free, limit)
-
-
-def _too_many_models(features: int, limit: int) -> InputError:
-    count = 2**features
-    return InputError(
-        Message(
-            "With {features} features there are {models} models, too many to search. "
-            "Under this rule, best subset takes up to {limit} features.",
-            features=features,
-            models=f"{count:,}" if features <= 50 else f"{float(count):.1e}",
-            limit=limit,
+        raise InputError(
+            Message(
+                "With {features} features there are {models} models, too many to search. "
+                "Under this rule, best subset takes up to {limit} features.",
+                features=free,
+                models=_written(2**free),
+                limit=limit,
+            )
         )
-    )
+
+
+def _written(count: int) -> str:
+    """A single comma would read as a decimal point in some languages."""
+    return str(count) if count < 10**6 else f"{count:,}" if count <= 2**50 else f"{count:.1e}"
 
 
 def value_of(judge: Judge, features: frozenset[int]) -> float | None:

@@ -221,8 +221,8 @@ def _check_folds(dataset: Dataset, folds: Folds) -> None:
 
 
 def _check_target(dataset: Dataset, folds: Folds) -> None:
-    y = dataset.y[np.concatenate(folds.tests)] if folds.trains is None else dataset.y
-    if not np.count_nonzero(y != y[0]):
+    y, groups = dataset.y, folds.tests if folds.trains is None else [np.arange(len(dataset.y))]
+    if not any(np.count_nonzero(y[rows] != y[groups[0][0]]) for rows in groups):
         raise InputError(
             Message(
                 'The target "{name}" never varies: there is nothing to predict.',

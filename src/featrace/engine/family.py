@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Protocol, Self
 
@@ -218,6 +219,7 @@ class Family(ABC):
         raise NotImplementedError
 
 
+@cache
 def family_named(name: str) -> type[Family]:
     family: type[Family] = import_module(FAMILIES[name]).FAMILY
     return family

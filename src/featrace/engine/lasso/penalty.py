@@ -47,19 +47,6 @@ class Lasso:
     one_se: Choice  # the highest alpha that scores within a standard error of the best
     curve: Floats  # (knot,): CV R²
     curve_errors: Floats  # (knot,): its standard error across the folds
-    chosen: Floats
-
-    @property
-    def alpha(self) -> float:
-        return self.best.alpha
-
-    @property
-    def features(self) -> frozenset[int]:
-        return self.best.features
-
-    @property
-    def cv_r2(self) -> float:
-        return self.best.cv_r2
 
 
 class _HeldOut(NamedTuple):
@@ -94,12 +81,9 @@ def lasso(reduction: Reduction, keep: frozenset[int] = frozenset()) -> Job[Lasso
     alpha = yield from portion(_best_alpha(folds, alphas[0]), (len(folds) + 1) * share, 1)
     unit, owners = float(reduction.scales[-1]), cv.owners
 
-    def scaled_at(alpha: float) -> Floats:
-        rising = path.coefficients[::-1].T
-        return np.array([np.interp(alpha, alphas[::-1], column) for column in rising])
-
     def choice(alpha: float) -> Choice:
-        scaled = scaled_at(alpha)
+        rising = path.coefficients[::-1].T
+        scaled = np.array([np.interp(alpha, alphas[::-1], column) for column in rising])
         features = keep | {owners[column] for column in np.flatnonzero(scaled)}
         fitted = Coefficients(*reduction.in_own_units(scaled))
         return Choice(alpha * unit, features, fitted, _losses(folds, np.array([alpha]))[:, 0])
@@ -116,7 +100,6 @@ def lasso(reduction: Reduction, keep: frozenset[int] = frozenset()) -> Job[Lasso
         one_se=choice(_highest_alpha_within(allowed, folds, alpha, alphas[0])),
         curve=1 - losses.sum(axis=0),
         curve_errors=standard_error(losses),
-        chosen=scaled_at(alpha) * (unit / reduction.rows**0.5),
     )
 
 

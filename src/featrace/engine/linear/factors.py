@@ -15,7 +15,6 @@ import numpy as np
 from featrace.engine.arrays import Floats
 from featrace.engine.folds import SMALL_FOLD, Folds
 from featrace.engine.linear.qr import leave_each_out, merge
-from featrace.engine.linear.qr import triangle as triangle
 from featrace.engine.linear.row_groups import factor_groups
 from featrace.engine.slices import per_slice
 from featrace.jobs import Job, at_once, finish, portion
@@ -171,10 +170,11 @@ def reduce(
 
 def _scales(centred: Floats) -> Floats:
     """The length of each column, or 1 for one of zeros. Squares of extreme units would overflow."""
-    peaks = np.maximum.reduce(np.abs(centred))
-    constant = peaks == 0
-    shrunk = centred / (peaks + constant)
-    scales: Floats = peaks * np.sqrt(np.vecdot(shrunk.T, shrunk.T)) + constant
-    if not np.maximum.reduce(scales) < np.inf:
+    squares = np.einsum("rc,rc->c", centred, centred)
+    if all([1e-200 < square < 1e200 for square in squares.tolist()]):
+        scales: Floats = np.sqrt(squares)
+        return scales
+    lengths = np.hypot.reduce(centred, axis=0)
+    if not np.isfinite(lengths).all():
         raise OverflowError
-    return scales
+    return np.where(lengths > 0, lengths, 1.0)

@@ -8,7 +8,7 @@ from featrace.engine.arrays import Floats
 from featrace.engine.linear.block import FAINT
 from featrace.engine.linear.sweep import Sweep
 from featrace.engine.slices import per_slice
-from featrace.jobs import Job, at_once, finish
+from featrace.jobs import Job, at_once
 
 
 def first_sweep(
@@ -29,13 +29,9 @@ def first_sweep(
     return Sweep(cells, np.zeros(train.shape[:2], bool), grain, followed).move((), columns)
 
 
-def start(train: Floats, test: Floats, grain: Floats, columns: Sequence[int]) -> Sweep:
-    return finish(first_sweep(train, test, grain, columns))
-
-
 def independent(train: Floats, count: int) -> bool:
     """Whether each of the first columns is far from those before it, in every fold."""
-    return bool(np.square(train.diagonal(0, 1, 2)[:, :count]).min() >= FAINT)
+    return bool(np.minimum.reduce(np.square(train.diagonal(0, 1, 2)[:, :count]), None) >= FAINT)
 
 
 def _leading(factor: Floats, test: Floats, grain: Floats, count: int) -> Sweep:

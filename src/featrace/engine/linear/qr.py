@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from featrace.engine.arrays import Flags, Floats
+from featrace.engine.arrays import Flags, Floats, Ints
 from featrace.engine.slices import per_slice
 from featrace.jobs import Job, portion
 
@@ -45,9 +45,10 @@ def leave_each_out(parts: Floats, outside: Floats | None = None) -> Job[Floats]:
             leaving = leave_each_out(half, merged)
             found.append((yield from portion(leaving, done / 2, (done + 1) / 2)))
         return np.concatenate(found)
-    parts = np.concatenate([parts, rest])
-    others = [[other for other in range(len(parts)) if other != fold] for fold in range(count)]
-    return (yield from merge(parts.take(others, axis=0)))
+    parts = np.concatenate([parts, rest]) if len(rest) else parts
+    size = parts.shape[1]
+    others = parts.reshape(-1, size).take(_rows_of_others(count, len(parts), size), axis=0)
+    return (yield from triangles(others, stairs=len(parts) - 1))
 
 
 def merge(factors: Floats) -> Job[Floats]:
@@ -68,6 +69,13 @@ def _reflect(rows: Floats, width: int) -> None:
     coupling = np.where(upper, np.diag(1 / np.where(used, taus, 1.0)), packed @ packed.T)
     rest = rows[:, width:]
     rest -= packed.T @ (np.linalg.inv(coupling) @ (packed @ rest))
+
+
+@lru_cache(maxsize=32)
+def _rows_of_others(count: int, parts: int, size: int) -> Ints:
+    """(part, row): the rows of all other parts, interleaved as in `merge`."""
+    rows = np.arange(parts * size).reshape(parts, size)
+    return np.array([np.delete(rows, part, axis=0).T.ravel() for part in range(count)])
 
 
 @lru_cache(maxsize=32)

@@ -12,12 +12,12 @@ BLOCK_CELLS = 120_000  # a block of this size is factored inside the processor's
 def factor_groups(X: Floats, y: Floats, groups: list[Ints]) -> Job[tuple[Floats, Floats]]:
     """(group, column, column), for the intercept, X and y; and the shift taken from X and y."""
     # Any value from the midst of a column removes its offset; the intercept does the rest.
-    some = groups[0][:: max(1, len(groups[0]) // 9)]
-    probe = np.concatenate([X[some], y[some, None]], axis=1)
+    some, size = groups[0][:: max(1, len(groups[0]) // 9)], X.shape[1] + 2
+    probe = np.zeros((len(some), size))  # the intercept keeps its ones
+    probe[:, 1:-1], probe[:, -1] = X[some], y[some]
     probe.sort(axis=0)
     shift = probe[len(probe) // 2]
 
-    size = len(shift) + 1
     step = max(BLOCK_CELLS // size, 8 * size)
     parts = np.zeros((len(groups), size, size))
     done, total = 0, sum(map(len, groups))
@@ -33,19 +33,23 @@ def factor_groups(X: Floats, y: Floats, groups: list[Ints]) -> Job[tuple[Floats,
             factor = yield from portion(factoring, before / total, done / total)
             part[:, : factor.shape[1]] = factor
             yield done / total
-    return parts, shift
+    return parts, shift[1:]
 
 
 def _gather(X: Floats, y: Floats, pieces: list[Ints], shift: Floats) -> Floats:
     """(piece, row, column). Rows of zeros, which change no factor, fill up the shorter pieces."""
-    longest = max(map(len, pieces))
-    rows = np.zeros((len(pieces), longest), dtype=np.intp)
-    for padded, piece in zip(rows, pieces, strict=True):
-        padded[: len(piece)] = piece
-    blocks = np.empty((len(pieces), longest, len(shift) + 1))
+    lengths = list(map(len, pieces))
+    longest = max(lengths)
+    if min(lengths) == longest:
+        rows = np.array(pieces)
+    else:
+        rows = np.zeros((len(pieces), longest), dtype=np.intp)
+        for padded, piece in zip(rows, pieces, strict=True):
+            padded[: len(piece)] = piece
+    blocks = np.empty((len(pieces), longest, len(shift)))
     blocks[..., 0], blocks[..., 1:-1], blocks[..., -1] = 1, X[rows], y[rows]
-    blocks[..., 1:] -= shift
-    for block, piece in zip(blocks, pieces, strict=True):
-        if len(piece) < longest:
-            block[len(piece) :] = 0
+    blocks -= shift
+    for block, length in enumerate(lengths):
+        if length < longest:
+            blocks[block, length:] = 0
     return blocks

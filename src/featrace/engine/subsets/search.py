@@ -28,11 +28,6 @@ class Subsets(NamedTuple):
     spread: Floats | None  # (size, 5): the worst value, the quartiles and the best
     ranks: tuple[int, ...] | None  # for each model asked about, 1 + how many are better
 
-    @property
-    def values(self) -> Floats | None:
-        free = len(self.keys.bits)
-        return None if self.listed is None else self.listed.reshape((2,) * free).T.ravel()
-
 
 def best_subsets(
     judge: Judge, keep: frozenset[int] = frozenset(), rank_of: Sequence[frozenset[int]] = ()
