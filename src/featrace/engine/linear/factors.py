@@ -2,7 +2,8 @@
 
 A factor R of some rows Z has the same inner products between its columns as Z, so a least-squares
 fit or a sum of squared errors comes out the same on either. Gram matrices would do that too, but
-they square the condition number, which loses polynomial features.
+they square the condition number, which loses polynomial features. They serve only as a quick way
+to the factors of columns that are far from dependent.
 """
 
 from collections.abc import Iterable, Sequence
@@ -171,7 +172,7 @@ def reduce(
 def _scales(centred: Floats) -> Floats:
     """The length of each column, or 1 for one of zeros. Squares of extreme units would overflow."""
     squares = np.einsum("rc,rc->c", centred, centred)
-    if all([1e-200 < square < 1e200 for square in squares.tolist()]):
+    if all(1e-200 < square < 1e200 for square in squares.tolist()):
         scales: Floats = np.sqrt(squares)
         return scales
     lengths = np.hypot.reduce(centred, axis=0)

@@ -12,12 +12,10 @@ import numpy as np
 
 from featrace.engine.arrays import Flags, Floats
 from featrace.engine.linear.block import FAINT
+from featrace.engine.linear.qr import CLEAR
 from featrace.engine.linear.sweep import Sweep
 from featrace.engine.slices import per_slice
 
-# Inner products square the condition number. They serve while each direction keeps this share of
-# its squared length beside the others of its feature, which leaves 12 digits.
-CLEAR = 1e-3
 BATCH_CELLS = 150_000
 
 

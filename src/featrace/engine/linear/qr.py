@@ -9,6 +9,10 @@ from featrace.engine.slices import per_slice
 from featrace.jobs import Job, portion
 
 PANEL = 24  # columns
+FEW = 14  # with no more columns, a QR decomposition is the quickest way
+# Inner products square the condition number. While no combination of unit columns has a squared
+# length under this, that leaves 13 digits.
+CLEAR = 1e-3
 
 
 def triangle(rows: Floats) -> Floats:
@@ -24,8 +28,11 @@ def triangles(stack: Floats, stairs: int | None = None) -> Job[Floats]:
     With `stairs`, each column's entries end that many rows below those of the column before.
     """
     count, rows, columns = stack.shape
-    if columns <= 4 * PANEL and per_slice(rows * columns**2) >= count:
-        return triangle(stack)
+    if per_slice(rows * columns**2) >= count:
+        if rows > columns > FEW and (factors := _by_products(stack)) is not None:
+            return factors
+        if columns <= 4 * PANEL:
+            return triangle(stack)
     size, width = min(rows, columns), min(PANEL, per_slice(2 * rows * columns))
     for done, matrix in enumerate(stack):
         for first in range(0, size, width):
@@ -56,6 +63,24 @@ def merge(factors: Floats) -> Job[Floats]:
     groups, count, size, _ = factors.shape
     # With the triangles' rows interleaved, each column ends in zeros, which cost nothing.
     return triangles(factors.swapaxes(1, 2).copy().reshape(groups, -1, size), stairs=count)
+
+
+def _by_products(stack: Floats) -> Floats | None:
+    """Cholesky factors, which are several times quicker; or None if they could cost digits."""
+    count, _, size = stack.shape
+    both = np.empty((2, count, size, size))
+    with np.errstate(all="ignore"):  # extreme units are turned away just below
+        np.matmul(stack.mT, stack, out=both[0])
+    both[1] = both[0]
+    squares = both[1].reshape(count, -1)[:, :: size + 1]
+    if not 1e-200 < np.minimum.reduce(squares, None) <= np.maximum.reduce(squares, None) < 1e200:
+        return None
+    squares *= 1 - CLEAR  # it then has a factor only if every combination is clear
+    try:
+        factors: Floats = np.linalg.cholesky(both)[0].mT
+    except np.linalg.LinAlgError:
+        return None
+    return factors
 
 
 def _reflect(rows: Floats, width: int) -> None:

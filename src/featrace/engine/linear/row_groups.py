@@ -7,6 +7,7 @@ from featrace.engine.linear.qr import triangles
 from featrace.jobs import Job, portion
 
 BLOCK_CELLS = 120_000  # a block of this size is factored inside the processor's cache
+SHARED_CELLS = 40_000  # groups share one call up to this size, while its cost is mostly fixed
 
 
 def factor_groups(X: Floats, y: Floats, groups: list[Ints]) -> Job[tuple[Floats, Floats]]:
@@ -22,7 +23,7 @@ def factor_groups(X: Floats, y: Floats, groups: list[Ints]) -> Job[tuple[Floats,
     parts = np.zeros((len(groups), size, size))
     done, total = 0, sum(map(len, groups))
     longest = max(map(len, groups))
-    together = max(1, step // longest)  # small groups share one call, whose cost is mostly fixed
+    together = max(1, min(step, SHARED_CELLS // size) // longest)
     for first in range(0, len(groups), together):
         batch, part = groups[first : first + together], parts[first : first + together]
         for start in range(0, max(map(len, batch)), step):
