@@ -4,7 +4,7 @@ import os
 import sys
 from importlib import import_module
 
-NAMES = ("startup", "engine", "textbook", "commands", "features")
+NAMES = ("startup", "engine", "textbook", "logistic", "commands", "features")
 
 # One thread, for us and for the peers, with the BLAS kernel that the processor would choose.
 os.environ |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")

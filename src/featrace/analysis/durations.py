@@ -9,7 +9,7 @@ from featrace.engine.family import Family, Shape, family_named
 from featrace.engine.rules import CV, RULES
 from featrace.messages import Counted, Joined, Message, in_quotes
 
-Kind = Literal["race", "nested race", "subsets", "lasso"]
+Kind = Literal["method", "race", "nested race", "subsets", "lasso"]
 
 BROWSER = 10.0  # how many times slower the page is: its numpy has no BLAS
 LONG = 60  # seconds
@@ -25,6 +25,8 @@ class _Plan(NamedTuple):
         family, kind, shape, repeats = self
         if kind == "subsets" and len(shape.widths) > family.subset_limit(held_out=shape.held_out):
             return 0.0  # it is refused at once
+        if kind == "method":
+            return repeats * family.seconds("race", shape) / 2
         if kind != "nested race":
             return repeats * family.seconds(kind, shape)
         part = shape._replace(rows=shape.rows - shape.rows // shape.folds, folds=FOLDS)

@@ -37,18 +37,18 @@ def independent(train: Floats, count: int) -> bool:
 def _leading(factor: Floats, test: Floats, grain: Floats, count: int) -> Sweep:
     """The sweep with the first `count` columns in: a triangular factor has made those steps."""
     folds, rows, size = test.shape
-    sweep = Sweep(np.zeros((folds, size, size + rows + size)), np.zeros((folds, size), bool), grain)
+    cells, active = np.zeros((folds, size, size + rows + size)), np.zeros((folds, size), bool)
+    train, held_out, links = cells[..., :size], cells[..., size:-size], cells[..., -size:]
     inside, outside = slice(count), slice(count, None)
-    held_out = sweep.cells[..., size:-size]
-    sweep.train[:, outside, outside] = factor[:, outside, outside].mT
-    held_out[:, outside] = test[..., outside].mT
+    train[:, outside, outside] = factor[:, outside, outside].mT
     if count:
-        inverse = np.linalg.inv(factor[:, inside, inside])
-        coefficients = inverse @ factor[:, inside, outside]
-        sweep.train[:, inside, inside] = inverse
-        held_out[:, inside] = inverse @ (test[..., inside] @ inverse).mT
-        held_out[:, outside] -= (test[..., inside] @ coefficients).mT
-        sweep.links[:, inside, outside] = coefficients
-        sweep.links[:, outside, inside] = coefficients.mT
-        sweep.active[:, inside] = True
-    return sweep
+        train[:, inside, inside] = inverse = np.linalg.inv(factor[:, inside, inside])
+        links[:, inside, outside] = coefficients = inverse @ factor[:, inside, outside]
+        links[:, outside, inside], active[:, inside] = coefficients.mT, True
+    if count and rows:
+        taken = test[..., inside]
+        held_out[:, inside] = inverse @ (taken @ inverse).mT
+        held_out[:, outside] = (test[..., outside] - taken @ coefficients).mT
+    elif rows:
+        held_out[...] = test.mT
+    return Sweep(cells, active, grain)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 
-from featrace.engine.arrays import Flags, Floats
+from featrace.engine.arrays import Floats
 from featrace.engine.family import Flips, Score
 from featrace.engine.linear.dependence import Dependence
 from featrace.engine.linear.factors import Factors
@@ -113,7 +113,3 @@ class LinearModel:
         if sweep.blurred:
             sweep = yield from portion(fit(self.factors, self.features ^ {feature}), 1, 1)
         return sweep
-
-
-def working_columns(factors: Factors, features: frozenset[int]) -> Job[Flags]:
-    return (yield from solve(factors, features)).working
