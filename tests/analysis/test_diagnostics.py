@@ -7,6 +7,7 @@ from sklearn.model_selection import KFold, cross_val_predict
 
 import featrace
 from featrace.analysis import diagnostics
+from featrace.jobs import finish
 
 SAMPLE = featrace.simulate("stand-in", seed=3, rows=150)
 X, y = SAMPLE.X, SAMPLE.y
@@ -18,7 +19,7 @@ def left_of(values, columns):
 
 def test_each_row_is_predicted_by_the_fit_that_held_it_out():
     race = featrace.race(X, y)._race
-    actual, predicted = diagnostics.held_out_predictions(race, frozenset({0, 2}))
+    actual, predicted = finish(diagnostics.held_out_predictions(race, frozenset({0, 2})))
     folds = KFold(5, shuffle=True, random_state=0)
     assert actual.tolist() == y.tolist()
     assert predicted == pytest.approx(
@@ -28,7 +29,7 @@ def test_each_row_is_predicted_by_the_fit_that_held_it_out():
 
 def test_a_long_table_gives_few_predictions():
     race = featrace.race(featrace.simulate("few", rows=4999))._race
-    assert len(diagnostics.held_out_predictions(race, frozenset()).actual) == 200
+    assert len(finish(diagnostics.held_out_predictions(race, frozenset())).actual) == 200
 
 
 def test_leftovers_are_the_residuals_on_the_other_features():

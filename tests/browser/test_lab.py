@@ -141,19 +141,6 @@ def test_a_chip_opens_its_folds_and_shows_why_the_pair_works(visit):
     expect(chip(page, "forward", "sales")).to_be_focused()
 
 
-def test_many_samples_can_be_cancelled_and_lead_to_an_unusual_one(visit):
-    page = visit("index.html#data=pair&tab=many&rows=5000")
-    button(page, "Race 1,000 samples").click()
-    page.wait_for_function("document.querySelector('progress.work').value > 0")
-    button(page, "Cancel").click()
-    assert page.locator("progress.work").count() == 0
-    follow(page, "data=pair&tab=many")
-    button(page, "Race 100 samples").click()
-    page.get_by_role("link", name="Open an unusual sample").click()
-    expect(chip(page, "forward", "sales")).to_have_attribute("data-in", "")
-    expect(page.locator("[data-winner]")).to_be_visible()
-
-
 def test_settings_change_the_race_and_state_their_limits(visit):
     page = visit()
     button(page, "Settings").click()
@@ -199,33 +186,3 @@ def test_the_language_menu_switches_to_spanish_and_back(visit):
     assert (fragment(page), page.get_attribute("html", "lang")) == ("step=2&lang=es", "es")
     page.get_by_label("Idioma").select_option("en")
     assert page.inner_text("#board") == english
-
-
-def test_all_models_follows_the_race_the_pointer_the_keys_and_the_student(visit):
-    page = visit("index.html#data=pair&tab=models")
-    assert page.locator(".dots.crowd").get_attribute("d").count("M") == 256
-    path = page.locator("#models .area .line.forward")
-    button(page, "Next Step").click()
-    assert len(path.get_attribute("d").split()) == 4
-    page.locator("#atlas").press("ArrowRight")
-    expect(page.locator("#readout")).to_contain_text("rank 1: ")
-    page.locator("#atlas").hover(
-        position={"x": 1, "y": page.locator("#atlas").bounding_box()["height"] - 2}
-    )
-    expect(page.locator("#readout")).to_contain_text("no features")
-    before = page.locator(".area .dots.you").get_attribute("d")
-    page.locator(".mine [data-feature=rating]").click()
-    expect(page.locator(".mine [data-feature=rating]")).to_be_focused()
-    assert page.locator(".area .dots.you").get_attribute("d") != before
-    expect(page.get_by_label("Standings")).to_contain_text("2 of 256")
-    expect(page.get_by_label("Picks")).to_contain_text("Lasso")
-
-
-def test_a_long_search_of_all_models_shows_progress_and_can_be_cancelled(visit):
-    page = visit("index.html#tab=models&features=24")
-    expect(page.get_by_text("a fourth opinion")).to_be_visible()
-    page.wait_for_function("document.querySelector('progress.work').value > 0")
-    button(page, "Cancel").click()
-    expect(button(page, "Search all models")).to_be_visible()
-    follow(page, "tab=models&features=20")
-    expect(page.get_by_role("heading", name="All 1,048,576 models")).to_be_visible()

@@ -35,7 +35,7 @@ def test_each_track_keeps_its_own_feedback_with_the_feature_and_its_number():
     controller = opened("predict=1", "chip forward:1", "chip backward:1")
     assert said(controller, "forward-status") == "✓ Right: add study (+0.4298)"
     assert said(controller, "backward-status").startswith(
-        "✗ You called study (−0.5576). The move is: remove height (+0.0045)"
+        "✗ You called “study”. The move is: remove height (+0.0045)"
     )
     assert "does not pass the rule" in said(controller, "result-text")
     assert tally(controller) == (1, 2)

@@ -40,9 +40,9 @@ def test_names_stay_text_on_every_screen(controller, screen):
 @pytest.mark.parametrize("kind", ["rows", "csv"])
 def test_no_cell_of_a_csv_is_a_formula(controller, kind):
     scene = act(controller, "show tab:race", *["next"] * 6).scene
-    text = b"".join(finish(files.contents(kind, finish(record_race(scene.race))))).decode(
-        "utf-8-sig"
-    )
+    text = b"".join(
+        finish(files.contents(kind, finish(record_race(scene.race, scene.results.honest))))
+    ).decode("utf-8-sig")
     cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row]
     assert "'=1+1" in cells
     for cell in cells:

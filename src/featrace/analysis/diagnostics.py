@@ -8,7 +8,7 @@ import numpy as np
 
 from featrace.analysis.named_race import NamedRace
 from featrace.engine.arrays import Floats
-from featrace.jobs import finish
+from featrace.jobs import Job
 
 if TYPE_CHECKING:
     from featrace.engine.linear.leftovers import Leftovers
@@ -32,7 +32,7 @@ def shown_rows(race: NamedRace, most: int = MOST_POINTS) -> slice:
     return slice(None, None, -(-len(race.dataset.y) // most))
 
 
-def held_out_predictions(race: NamedRace, features: frozenset[int]) -> Predictions:
+def held_out_predictions(race: NamedRace, features: frozenset[int]) -> Job[Predictions]:
     """Each row as predicted by the fit that held it out. The rows are the same for every model."""
     dataset, rows = race.dataset, shown_rows(race, MOST_PREDICTIONS)
     fold_of = np.full(len(dataset.y), -1)  # a caller's splits may never test a row
@@ -40,7 +40,7 @@ def held_out_predictions(race: NamedRace, features: frozenset[int]) -> Predictio
         fold_of[test] = fold
     X, y, fold_of = dataset.X[rows], dataset.y[rows], fold_of[rows]
     predicted = np.empty(len(y))
-    for fold, fit in enumerate(finish(race.family.fold_coefficients(features))):
+    for fold, fit in enumerate((yield from race.family.fold_coefficients(features))):
         predicted[fold_of == fold] = race.family.predict(fit, X[fold_of == fold])
     return Predictions(y[fold_of >= 0], predicted[fold_of >= 0])
 

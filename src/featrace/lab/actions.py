@@ -36,7 +36,7 @@ def new_race(session: Session, **fields: Any) -> Session:
     """Back to the start, with nothing left over from the last race but the student's progress."""
     fresh: dict[str, Any] = {"step": 0, "chip": None, "mine": frozenset(), "tried": 1}
     session = session.with_state(**fresh | fields)
-    return session._replace(running=False, pointed=None, halted=False, cancelled=())
+    return session._replace(running=False, pointed=None, cancelled=())
 
 
 @action

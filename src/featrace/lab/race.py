@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from featrace.analysis.diagnostics import Predictions, held_out_predictions
+from featrace.analysis.durations import BROWSER, seconds
 from featrace.analysis.honest import Honest, honest_scores
 from featrace.analysis.named_race import NamedRace
 from featrace.engine.search import Look
@@ -19,12 +23,14 @@ if TYPE_CHECKING:
     from featrace.lab.race_results import Findings
     from featrace.lessons.facts import Facts
 
-MOST_DOTS = 12  # free features; with more, the course shows the paths alone
+# With more free features, or a longer wait, the course shows the paths alone.
+MOST_DOTS, DOT_SECONDS = 12, 3
 
 
 class RaceResults(NamedTuple):
     """Each is None while it is being worked out, or if the screen does not show it."""
 
+    predictions: Mapping[frozenset[int], Predictions] | InputError | None = None  # by model
     own: Look | InputError | None = None  # the student's model
     honest: Honest | InputError | None = None
     facts: Facts | None = None  # for a lesson's step
@@ -46,14 +52,18 @@ def gather(scene: Scene, runner: JobRunner) -> RaceResults:
     return results
 
 
+@lru_cache(maxsize=1)
 def has_dots(race: NamedRace) -> bool:
-    return len(race.dataset.names) - len(race.keep) <= MOST_DOTS
+    free = len(race.dataset.names) - len(race.keep)
+    return free <= MOST_DOTS and seconds(race.problem, "subsets", slowdown=BROWSER) < DOT_SECONDS
 
 
 def _for_the_lab(scene: Scene, race: NamedRace, runner: JobRunner) -> RaceResults:
     state, results = scene.state, RaceResults()
     if state.you:
         results = RaceResults(own=runner.ask(look_at, race, state.mine, state.tried))
+    models = frozenset(look.features for look in map(scene.look, race.tracks) if look)
+    results = results._replace(predictions=runner.ask(_predictions, race, models))
     if scene.finished:
         results = results._replace(honest=runner.ask(honest_scores, race))
     if state.lesson:
@@ -63,6 +73,15 @@ def _for_the_lab(scene: Scene, race: NamedRace, runner: JobRunner) -> RaceResult
     if has_dots(race):
         results = results._replace(crowd=runner.ask(_crowd, race))
     return results
+
+
+def _predictions(
+    race: NamedRace, models: frozenset[frozenset[int]]
+) -> Job[Mapping[frozenset[int], Predictions]]:
+    found = {}
+    for features in models:
+        found[features] = yield from held_out_predictions(race, features)
+    return found
 
 
 def _crowd(race: NamedRace) -> Job[Crowd]:

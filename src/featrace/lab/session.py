@@ -18,14 +18,9 @@ class Session(NamedTuple):
     last_call: str | None = None  # the method that the student has just called a move for
     shows_rows: bool = False  # the data's first rows are open beside the race
     pointed: int | None = None  # the model picked out under All models
-    halted: bool = False  # the search of all models was cancelled
     cancelled: tuple[Task, ...] = ()  # long work that the user has called off
     sheet_is_teachers: bool = False  # it was opened from the lab, and not by a student's link
     tables: Tables = Tables()
-
-    @property
-    def racing_own(self) -> bool:
-        return not self.state.simulated
 
     def with_state(self, **fields: Any) -> "Session":
         return self._replace(state=self.state._replace(**fields))

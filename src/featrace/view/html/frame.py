@@ -8,7 +8,7 @@ import htpy as h
 from htpy import Node
 from markupsafe import Markup
 
-from featrace.lab import link
+from featrace.lab import data_sets, link
 from featrace.lab.job_runner import Cancelled
 from featrace.lab.scene import Scene
 from featrace.lab.tabs import TABS, Tab
@@ -16,7 +16,8 @@ from featrace.messages import _
 from featrace.view.html import controls, settings_menu, share_menu
 from featrace.view.html.race import board, commentary
 from featrace.view.html.slots import Attributes, Filler, Skeleton, Slot, Slots, either, flag, html
-from featrace.view.html.widgets import button, complaint, hint, row, working
+from featrace.view.html.waiting import in_place_of
+from featrace.view.html.widgets import complaint, hint
 
 _REGIONS = {"race": "below", "data": "upload"}  # the slot of any other tab has the tab's name
 
@@ -49,7 +50,11 @@ def draw(scene: Scene) -> Frame:
 
 
 def _board_shape(scene: Scene) -> str:
-    return str(tuple(board.shape(scene, scene.race)) if scene.race else scene.failure)
+    return str(tuple(board.shape(scene, scene.race)) if scene.race else _no_race(scene))
+
+
+def _no_race(scene: Scene) -> str:
+    return f"{scene.failure} {data_sets.slow_warning(scene)}"
 
 
 def _board_holder(scene: Scene, fill: Filler) -> Node:
@@ -61,14 +66,10 @@ def _board_holder(scene: Scene, fill: Filler) -> Node:
 def _board(scene: Scene, fill: Filler) -> Node:
     if scene.race:
         return board.skeleton(board.shape(scene, scene.race), fill)
-    if isinstance(scene.failure, Cancelled):
-        again = button(_("Race after all"), "resume")
-        return h.div("#result.card.no-race")[row(h.b[_("Cancelled.")], again)]
-    if scene.failure:
+    if scene.failure and not isinstance(scene.failure, Cancelled):
         return h.div("#result.card.no-race")[h.b[_("No race.")], complaint(scene.failure)]
-    return h.div("#result.card.no-race")[
-        working(_("Fitting the models…"), button(_("Cancel"), "cancel"))
-    ]
+    waiting = in_place_of(scene.failure, _("Fitting the models…"), "race")
+    return h.div("#result.card.no-race")[waiting, hint(str(data_sets.slow_warning(scene) or ""))]
 
 
 def _embed(scene: Scene, fill: Filler) -> Node:

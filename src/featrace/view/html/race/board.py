@@ -1,6 +1,6 @@
 """The race's one screen: where its parts stand, and what a scene puts in each."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from featrace.lab import predict
 from featrace.lab.own_model import YOU, race_with
 from featrace.lab.scene import Scene
 from featrace.view.html.race import commentary, course, fit_plot, own_track, standings, track
-from featrace.view.html.slots import Filler, Slot, Slots, html
+from featrace.view.html.slots import Attributes, Filler, Slot, Slots, html
 from featrace.view.text.names import labels
 
 # With more features, or longer names, features become rows and methods columns.
@@ -112,8 +112,15 @@ def pictures(scene: Scene, race: NamedRace) -> Slots:
     """The slots that may follow the others by a frame."""
     paths: dict[str, Sequence[Look]] = {}
     filled: Slots = {}
+    found = scene.results.predictions
+    predictions = found if isinstance(found, Mapping) else {}
     for method, looks in race.tracks.items():
-        filled |= fit_plot.slots(race, method, scene.look(method))
+        look = scene.look(method)
+        filled |= fit_plot.slots(race, method, predictions.get(look.features) if look else None)
+        if look is None:  # it cannot start, so nothing of an earlier race may stay
+            gone: Attributes = {"d": False, "style": False}
+            parts = f"{method}-fit-dots", f"course-{method}", f"course-{method}-runner"
+            filled |= dict.fromkeys(parts, Slot(None, gone))
         paths |= {method: looks[: scene.state.step + 1]} if looks else {}
     if own := _own_look(scene):
         paths[YOU] = [own]

@@ -3,18 +3,19 @@
 import htpy as h
 from htpy import Node
 
+from featrace.analysis.honest import Honest
 from featrace.analysis.named_race import NamedRace
 from featrace.analysis.notes import P_VALUE_WARNING
 from featrace.engine.search import Look
-from featrace.lab import link, predict
-from featrace.lab.job_runner import Cancelled
+from featrace.lab import data_sets, link, predict
 from featrace.lab.own_model import YOU, race_with
 from featrace.lab.progress import STOP
 from featrace.lab.scene import Scene
 from featrace.lab.state import LessonPlace, State
-from featrace.messages import InputError, _
+from featrace.messages import _
 from featrace.view.html.slots import Attributes, Filler, Slot, Slots, either, html
-from featrace.view.html.widgets import button, working
+from featrace.view.html.waiting import in_place_of
+from featrace.view.html.widgets import hint
 from featrace.view.text import moves, verdict
 from featrace.view.text.names import method_name, move_name
 from featrace.view.text.numbers import fixed
@@ -139,11 +140,12 @@ def _aside(scene: Scene, race: NamedRace) -> Node:
 
 def _honest_score(scene: Scene, race: NamedRace) -> Node:
     honest = scene.results.honest
-    if honest is None:
-        return working(_("Scoring"), button(_("Cancel"), "cancel")) if race.truth is None else None
-    if isinstance(honest, Cancelled):
-        return button(_("Work out the honest score"), "resume")
-    if isinstance(honest, InputError) or honest.winner is None:
+    if honest is None and race.truth is not None:  # it takes only a moment
+        return None
+    if not isinstance(honest, Honest):
+        waiting = in_place_of(honest, _("Scoring"), "honest")
+        return [waiting, hint(str(data_sets.slow_warning(scene) or ""))]
+    if honest.winner is None:
         return None
     more = None if scene.state.lesson else h.button(".quiet", data_points_to="below")[_("More ↓")]
     return h.p(".honest")[

@@ -1,23 +1,23 @@
 """A track's small plot of held-out predictions against what really happened."""
 
-from functools import lru_cache
-
 import htpy as h
 import numpy as np
 from htpy import Node
 
-from featrace.analysis.diagnostics import held_out_predictions
+from featrace.analysis.diagnostics import Predictions
 from featrace.analysis.named_race import NamedRace
-from featrace.engine.search import Look
-from featrace.messages import Message, _
+from featrace.engine.arrays import Floats
+from featrace.messages import _
 from featrace.view.html.slots import Filler, Slot, Slots
 from featrace.view.text.names import label
 from featrace.view.text.numbers import percent, plain
 
 
 def skeleton(method: str, fill: Filler) -> Node:
+    """The title is the text equivalent, and explains the plot under the pointer too."""
     return h.figure(".fit")[
-        fill.open(h.svg, f"{method}-fit", role="img", viewBox="0 0 100 100")[
+        h.svg(role="img", viewBox="0 0 100 100")[
+            fill(h.title, f"{method}-fit-title"),
             fill.open(h.path, f"{method}-fit-guide", "ideal"),
             fill.open(h.path, f"{method}-fit-dots", "points"),
         ],
@@ -25,25 +25,27 @@ def skeleton(method: str, fill: Filler) -> Node:
     ]
 
 
-def slots(race: NamedRace, method: str, look: Look | None) -> Slots:
+def slots(race: NamedRace, method: str, predictions: Predictions | None) -> Slots:
+    """Until the predictions are there, the points stay where they were."""
     classes = race.dataset.classes
-    dots, description = _plotted(race, look.features) if look else ("", Message("No model."))
-    return {
-        f"{method}-fit": Slot(None, {"aria-label": str(description)}),
+    filled = {
+        f"{method}-fit-title": Slot(_("Held-out predictions")),
         f"{method}-fit-guide": Slot(None, {"d": "M50 0V100" if classes else "M0 100L100 0"}),
-        f"{method}-fit-dots": Slot(None, {"d": dots}),
         f"{method}-fit-caption": Slot(_("yes and no") if classes else _("guess vs real")),
     }
+    if predictions:
+        dots, description = _plotted(race, *predictions)
+        filled[f"{method}-fit-title"] = Slot(description)
+        filled[f"{method}-fit-dots"] = Slot(None, {"d": dots})
+    return filled
 
 
-@lru_cache(maxsize=4)  # a method that has stopped, or walks in another's steps, costs nothing
-def _plotted(race: NamedRace, features: frozenset[int]) -> tuple[str, Message]:
-    actual, predicted = held_out_predictions(race, features)
+def _plotted(race: NamedRace, actual: Floats, predicted: Floats) -> tuple[str, str]:
     if classes := race.dataset.classes:
         across = predicted
         up = 0.1 + 0.5 * actual + 0.3 * (np.arange(len(actual)) * 0.618034 % 1)
         rest, event = (predicted[actual == y].sum() / max(1, (actual == y).sum()) for y in (0, 1))
-        description = Message(
+        description = _(
             "On held-out rows, the predicted chance of “{event}” averages {high} where it "
             "happened, and {low} where it did not.",
             event=label(race, classes[1]),
@@ -53,7 +55,7 @@ def _plotted(race: NamedRace, features: frozenset[int]) -> tuple[str, Message]:
     else:
         low, reach = actual.min(), np.ptp(actual) or 1.0
         across, up = (actual - low) / reach, (predicted - low) / reach
-        description = Message(
+        description = _(
             "Held-out predictions against real values. On average they miss by {miss}.",
             miss=plain(float(np.abs(predicted - actual).mean()), 3),
         )
