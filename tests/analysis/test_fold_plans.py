@@ -65,7 +65,7 @@ def test_groups_are_dealt_as_by_group_k_fold():
 @given(
     st.integers(30, 80),
     st.sampled_from(KINDS),
-    st.sampled_from([None, 9, 25]),
+    st.sampled_from([None, 12, 15]),
     st.integers(2, 9),
     st.booleans(),
     st.integers(0, 99),
@@ -145,3 +145,11 @@ def test_a_callers_groups_stay_together_in_inner_folds_and_resamples(count):
     for one in (plan.within(0), plan.resample(1)):
         sets = [set(groups[test].tolist()) for test in one.folds.tests]
         assert sum(map(len, sets)) == len(set().union(*sets))
+
+
+@pytest.mark.parametrize("kind", ["time", "groups"])
+def test_a_class_that_falls_in_one_fold_is_refused(kind):
+    dataset = table(events=6)
+    dataset.y, dataset.related = np.sort(dataset.y), Related(kind, "when", np.arange(60) // 6)
+    with pytest.raises(InputError, match="“yes” fall in one fold"):
+        plan_folds(dataset, FoldOptions())

@@ -115,3 +115,12 @@ def test_the_report_is_one_file_and_replaces_an_earlier_one(run):
         run(f"race --data {data} --no-nested --report out/report.html")
         assert feature in Path("out/report.html").read_text("utf-8")
     assert [path.name for path in Path("out").iterdir()] == ["report.html"]
+
+
+@pytest.mark.parametrize(("first", "again"), [("", ""), ("--time visits", "--time time_id")])
+def test_exported_rows_repeat_their_race(run, first, again):
+    rest = "--target y --no-nested --json"
+    raced = json.loads(run(f"race clinic.csv {rest} {first} --export .").out)
+    repeated = json.loads(run(f"race featrace-clinic-y-rows.csv {rest} {again}").out)
+    assert repeated["features"] == raced["features"]
+    assert repeated["methods"]["forward"]["moves"] == raced["methods"]["forward"]["moves"]

@@ -29,7 +29,5 @@ def plan_folds(dataset: Dataset, options: FoldOptions) -> FoldPlan:
 def dealer_for(dataset: Dataset, options: FoldOptions) -> Dealer:
     if not 0 <= options.seed <= MAX_SEED:
         raise InputError(Message("The folds' seed must be from 0 to {most}.", most=MAX_SEED))
-    related = dataset.related
-    in_time = related is not None and related.kind == "time"
-    classes = None if in_time else dataset.classes
-    return Dealer(dataset.y, classes, related, not (options.in_order or in_time), options.seed)
+    dealer = Dealer(dataset.y, dataset.classes, dataset.related, not options.in_order, options.seed)
+    return dealer._replace(shuffle=False) if dealer.in_time else dealer

@@ -25,10 +25,14 @@ FOLDS = 5
 
 class Dealer(NamedTuple):
     y: Floats
-    classes: tuple[str, str] | None  # None: the folds need not keep their shares
+    classes: tuple[str, str] | None  # of a yes-or-no target
     related: Related | None
     shuffle: bool
     seed: int
+
+    @property
+    def in_time(self) -> bool:
+        return self.related is not None and self.related.kind == "time"
 
     def deal(
         self, rows: Ints | None, count: int | None = None, *, pool_small: bool = True
@@ -52,19 +56,18 @@ class Dealer(NamedTuple):
         else:
             fold_of = stratified(strata, count, shuffle=self.shuffle, seed=self.seed)
         fold_of = fold_of[unit_of]
+        self._check_classes(rows, fold_of)
         in_turn = rows[fold_of.argsort(kind="stable")]
         edges = pairwise(accumulate(np.bincount(fold_of).tolist(), initial=0))
         return Folds([in_turn[start:stop] for start, stop in edges], None, pool_small)
 
     def strata(self, rows: Ints, count: int) -> Flags | None:
         """Whether each unit has a row of the rarer class, if the folds are to share those out."""
-        if self.classes is None:
+        if self.classes is None or self.in_time:
             return None
         rare, unit_of = self.rarer_class(rows), self._units(rows)
         holds: Flags = np.bincount(unit_of, self.y[rows] == rare) > 0
         holders = int(np.count_nonzero(holds))
-        if holders == 1:
-            raise self._too_rare(self.classes[rare])
         # Neither kind of unit may reach every fold, as when each row is a fold of its own.
         return holds if count <= max(holders, len(holds) - holders) else None
 
@@ -75,7 +78,7 @@ class Dealer(NamedTuple):
         """How often each row is in a bootstrap resample. Times are drawn in stretches."""
         unit_of = np.arange(len(self.y)) if self.related is None else self.related.codes
         units = int(unit_of.max()) + 1
-        length = isqrt(units) if self.related and self.related.kind == "time" else 1
+        length = isqrt(units) if self.in_time else 1
         # Not randint, whose stream may depend on the width of the platform's integers.
         starts = (random.random_sample(-(-units // length)) * units).astype(np.intp)
         # A stretch wraps round, so that the first and last times are as likely as any.
@@ -112,17 +115,24 @@ class Dealer(NamedTuple):
             )
         )
 
-    def _too_rare(self, label: str) -> InputError:
-        if self.related is None:
-            cause = Message(
-                "Only one row has the value {value}, so no fold can both learn from it and be "
-                "tested on it. Add more such rows.",
-                value=in_quotes(label),
-            )
-        else:
-            cause = Message(
-                "The rows with the value {value} are all related and share a fold, so no fold "
-                "can both learn from them and be tested on them. Add more such rows.",
-                value=in_quotes(label),
-            )
-        return InputError(cause)
+    def _check_classes(self, rows: Ints, fold_of: Ints) -> None:
+        """Every fold's training rows must hold both classes."""
+        for value, label in enumerate(self.classes or ()):
+            folds = fold_of[self.y[rows] == value]
+            if len(folds) == 1:
+                raise InputError(
+                    Message(
+                        "Only one row has the value {value}, so no model can both learn from it "
+                        "and be tested on it. Add more such rows.",
+                        value=in_quotes(label),
+                    )
+                )
+            if len(folds) and folds.min() == folds.max():
+                raise InputError(
+                    Message(
+                        "All the rows with the value {value} fall in one fold, so no model can "
+                        "both learn from them and be tested on them. Use more folds or, if the "
+                        "rows are unrelated after all, shuffle them.",
+                        value=in_quotes(label),
+                    )
+                )

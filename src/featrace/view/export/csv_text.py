@@ -28,9 +28,10 @@ def titles(dataset: Dataset) -> list[str]:
     """The features and the target, after a column that numbers the related rows, if any are."""
     names = [*dataset.names, dataset.target]
     if related := dataset.related:
-        title = f"{related.column or 'row'} ({'order' if related.kind == 'time' else 'group'})"
+        # A title that ends in "id" is not taken for a feature if these rows are raced again.
+        title = "time_id" if related.kind == "time" else "group_id"
         while title in names:
-            title += "′"
+            title = f"fold_{title}"
         names.insert(0, title)
     return list(map(cell, names))
 
