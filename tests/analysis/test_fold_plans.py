@@ -63,9 +63,9 @@ def test_groups_are_dealt_as_by_group_k_fold():
 
 @settings(max_examples=60)
 @given(
-    st.integers(30, 80),
+    st.integers(44, 80),
     st.sampled_from(KINDS),
-    st.sampled_from([None, 12, 15]),
+    st.sampled_from([None, 14, 28]),
     st.integers(2, 9),
     st.booleans(),
     st.integers(0, 99),

@@ -44,10 +44,11 @@ def check(capsys, monkeypatch):
     ],
 )
 def test_the_exported_script_reproduces_the_scores(run, check, source):
-    methods = json.loads(run(f"race {source} --json --no-nested --export out").out)["methods"]
+    result = json.loads(run(f"race {source} --json --no-nested --export out").out)
+    methods = result["methods"]
     expected = {name: one["cv_r2"] for name, one in methods.items()}
-    # In some fold one ward has a single class, where scikit-learn's rounding of 1 - p shows.
-    tolerance = 1e-5 if "--keep ward" in source else 1e-9
+    # A logistic fit is iterated, and its scores are promised to 1e-6.
+    tolerance = 1e-9 if result["family"] == "linear" else 1e-6
     assert check(*Path("out").glob("*.py")) == pytest.approx(expected, abs=tolerance)
     table = pd.read_csv(*Path("out").glob("*-result.csv"), index_col="name")
     assert table.loc["(intercept)", "forward"] == pytest.approx(methods["forward"]["intercept"])
