@@ -34,6 +34,20 @@ def test_the_note_says_what_changes():
     assert "The model gains “bmi”" in note
 
 
+def test_a_row_that_makes_a_relation_out_of_nothing_is_named():
+    random = np.random.default_rng(0)
+    X, y = random.standard_normal((60, 3)), random.standard_normal(60)
+    X[9, 1], y[9] = 40, 40
+    assert wild_cell(X, y, rule="bic")["without"]["removed"] == ["x1"]
+
+
+def test_the_far_end_of_a_long_tail_is_let_be():
+    for seed in range(40):
+        random = np.random.default_rng(seed)
+        X = np.exp(random.standard_normal((150, 6)))
+        assert wild_cell(X, X[:, :3].sum(axis=1) + 2 * random.standard_normal(150)) is None
+
+
 def test_a_wild_cell_in_a_useless_column_is_let_be():
     sample = featrace.simulate("few")
     useless = next(f for f, name in enumerate(sample.names) if name not in sample.truth)

@@ -11,8 +11,10 @@ from featrace.messages import InputError, Joined, Message, in_quotes, listing
 
 FAR = 8  # in standard deviations of the other cells
 HEAVY = 0.2  # of the column's sum of squares: a lighter cell cannot move a fit much
-DECISIVE = 0.05  # a change in CV R² that matters whatever the features
-NOTICEABLE = 0.02  # and one that matters if the cell's own feature comes or goes
+# The changes in CV R² that make a row decisive:
+SPOILS = 0.05
+FLATTERS = 0.2  # more, since the far end of a long tail raises R² honestly
+SWAYS = 0.02  # either way, if the cell's own feature comes or goes
 MOST_TRIED = 3
 
 
@@ -115,10 +117,12 @@ def _if_decisive(suspect: Suspect, race: NamedRace, without: NamedRace) -> Job[W
     before, after = (its.finals[its.verdict.winner] for its in (race, without))
     added = tuple(race.named(after.features - before.features))
     removed = tuple(race.named(before.features - after.features))
-    enough = NOTICEABLE if suspect.column in added + removed else DECISIVE
     # The race may have steered round the cell at little cost, while a nested race runs into it.
     with_row = yield from portion(race.family.model(after.features, held_out=True).score(), 1, 1)
-    if max(abs(after.cv_r2 - score) for score in (before.cv_r2, 1 - with_row.loss)) < enough:
+    gain = after.cv_r2 - before.cv_r2
+    spoils = max(gain, after.cv_r2 - (1 - with_row.loss)) >= SPOILS
+    sways = suspect.column in added + removed and abs(gain) >= SWAYS
+    if not (spoils or sways or -gain >= FLATTERS):
         return None
     number = int(race.dataset.row_numbers[suspect.row])
     scores = before.cv_r2, after.cv_r2

@@ -80,6 +80,8 @@ def worth_it(race: NamedRace, comparison: Comparison) -> list[str]:
             _("The search could not be repeated in every fold: too few rows, or a perfect fit.")
         ]
     ours, baseline = (comparison.entries[name] for name in (comparison.selection, BASELINE))
+    if len(race.folds.tests) == 1:  # one split cannot say how much of a gap is luck
+        return _in_practice(race, ours, baseline)
     gaps = {rival: gap for rival in (FULL, LASSO, BASELINE) if (gap := comparison.gap(rival))}
     found = []
     if gaps.pop(BASELINE).outcome != "better":  # then to beat a rival is nothing to boast of

@@ -24,7 +24,7 @@ def folds_name(problem: Problem) -> str:
     plan, folds = problem.plan, len(problem.plan.folds.tests)
     if plan.column:
         return _("{k} folds by {name}", k=folds, name=plan.column)
-    return _("{k} folds ({how})", k=folds, how=plan.label())
+    return ngettext("{n} fold ({how})", "{n} folds ({how})", folds, how=plan.label())
 
 
 def heading(problem: Problem, *more: str) -> str:
