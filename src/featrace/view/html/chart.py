@@ -124,12 +124,14 @@ def bar(share: float, classes: str, text: str) -> Node:
     return _in_cell(f"bar {classes}", text, h.rect(width=_along(share), height="100%", rx=2))
 
 
-def whisker(low: float, middle: float, high: float, classes: str, text: str) -> Node:
-    """Likewise a dot on a line, each place given as a share of the cell's width."""
-    line = h.line(x1=_along(low), x2=_along(high), y1="50%", y2="50%", stroke="currentColor")
-    return _in_cell(
-        f"bar whisker {classes}", text, line, h.circle(cx=_along(middle), cy="50%", r=4)
-    )
+def whisker(shares: Sequence[float] | None, classes: str, text: str) -> Node:
+    """Likewise a dot on a line, from where the line starts, the dot is, and the line ends."""
+    marks = []
+    if shares:
+        low, middle, high = map(_along, shares)
+        line = h.line(x1=low, x2=high, y1="50%", y2="50%", stroke="currentColor")
+        marks = [line, h.circle(cx=middle, cy="50%", r=4)]
+    return _in_cell(f"bar whisker {classes}", text, *marks)
 
 
 def _in_cell(classes: str, text: str, *marks: Node) -> Node:

@@ -9,7 +9,14 @@ from featrace.view.text.names import method_name
 
 
 def button(
-    text: str, action: str, value: str = "", classes: str = "", *, key: str = "", closes: str = ""
+    text: str,
+    action: str,
+    value: str = "",
+    classes: str = "",
+    *,
+    key: str = "",
+    closes: str = "",
+    **states: str,
 ) -> Node:
     """A button with an id (or `key`), so that it keeps the focus when its panel is drawn again."""
     return h.button(
@@ -19,6 +26,7 @@ def button(
         data_action=action,
         value=value or False,
         popovertarget=closes or False,
+        **states,
     )[text]
 
 

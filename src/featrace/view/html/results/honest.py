@@ -3,7 +3,7 @@
 import htpy as h
 from htpy import Node
 
-from featrace.analysis.comparison import Comparison
+from featrace.analysis.comparison import BASELINE, Comparison
 from featrace.analysis.record import RaceRecord
 from featrace.messages import _
 from featrace.view.html.chart import Axis, whisker
@@ -26,24 +26,27 @@ def honest_scores(record: RaceRecord) -> Node:
         if name in race.finals:
             row[0] = method_label(name)
         if spans:
-            row[column] = whisker(*spans[name], name, cells[column])
+            row[column] = whisker(spans.get(name), name, cells[column])
         rows.append(row)
     errors = _("After ± is the standard error across the folds, which each line spans.")
     return [
         verdict,
-        grid(_("The honest score"), table.titles, rows, "honest"),
+        grid(_("The honest score"), table.titles, rows, "rivals"),
         hint(honest_explanation(race), errors if spans else ""),
     ]
 
 
-def _spans(comparison: Comparison) -> dict[str, tuple[float, float, float]]:
-    """Each score, less and plus its standard error, as shares of one scale."""
+def _spans(comparison: Comparison) -> dict[str, list[float]]:
+    """Each score, less and plus its standard error, as shares of one scale.
+
+    The model with no features is left off, since it would squeeze the rest together.
+    """
     ends = {
         name: [entry.score + side * entry.standard_error for side in (-1, 0, 1)]
         for name, entry in comparison.entries.items()
-        if entry.standard_error is not None
+        if entry.standard_error is not None and name != BASELINE
     }
-    if len(ends) < len(comparison.entries):
+    if not ends:
         return {}
     scale = Axis.around("", [end for three in ends.values() for end in three])
-    return {name: tuple(scale.share(three).tolist()) for name, three in ends.items()}
+    return {name: scale.share(three).tolist() for name, three in ends.items()}

@@ -74,7 +74,7 @@ def _errors(sizes: SizePaths) -> Node:
     marks = [
         plot.uprights(across, lows, highs, "range"),
         plot.line([plot.x.start, plot.x.end], [highs[lowest]] * 2, "cut"),
-        plot.line(across, training, "training"),
+        plot.line(across, training, "training hue-3"),
         plot.line(across, held_out, "held-out"),
         plot.dots([across[simplest]], [held_out[simplest]], "one-se"),
         plot.dots([across[lowest]], [held_out[lowest]], "chosen"),
@@ -88,7 +88,7 @@ def _errors(sizes: SizePaths) -> Node:
         simplest=choices[ONE_SE],
     )
     keys = [
-        ("line training", _("training")),
+        ("line training hue-3", _("training")),
         ("line held-out", _("held out")),
         ("dots chosen", _("lowest")),
         ("dots one-se", _("simplest within one standard error")),
@@ -128,7 +128,7 @@ def _criterion(sizes: SizePaths, rule: Rule) -> Node:
     plot = Plot(_size_axis(sizes), Axis.around(_which_way(rule), up))
     marks = [plot.line(across, up, "held-out"), plot.dots([best], [points[best]], "chosen")]
     description = _best_at(rule_name(rule), best, numbers.value(rule, points[best]))
-    title = _("Size {n} by {rule}", n=best, rule=rule_name(rule))
+    title = _("Best size: {n}", n=best)
     return captioned(title, plot.figure(description, plot.layer(marks)))
 
 

@@ -117,9 +117,8 @@ def _own_model(race: NamedRace, mine: frozenset[int]) -> Node:
 
 def _by_size(scene: Scene, race: NamedRace) -> Node:
     opened, found = scene.state.sizes, scene.results.sizes
-    toggle = button(
-        _("Hide") if opened else _("Show"), "show", f"sizes:{not opened:d}", key="sizes"
-    )
+    text = _("Hide the charts") if opened else _("Show the charts")
+    toggle = button(text, "show", f"sizes:{not opened:d}", key="sizes", aria_expanded=flag(opened))
     body: Node = hint(
         _("Training and held-out error, and the textbook's yardsticks, size by size.")
     )

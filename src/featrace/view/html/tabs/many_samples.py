@@ -11,7 +11,7 @@ from featrace.lab.scene import Scene
 from featrace.lab.state import State
 from featrace.messages import _, ngettext
 from featrace.view.html.results import samples, stability
-from featrace.view.html.slots import Slot, Slots, html
+from featrace.view.html.slots import Slot, Slots, flag, html
 from featrace.view.html.waiting import in_place_of, survey_status
 from featrace.view.html.widgets import button, card, disclosure, hint, holder, row, side_by_side
 from featrace.view.text.names import feature_list, method_name
@@ -40,31 +40,34 @@ def slots(scene: Scene) -> Slots:
 
 def _offer_samples(results: ManySamples) -> Node:
     wanted = results.samples.wanted
+    offers = {n: _("Race {n} samples", n=count(n)) for n in (100, 1000)}
+    status = survey_status(results.samples, _("Racing {n} samples", n=count(wanted)), "survey")
     return card(
         _("One race can be luck"),
         h.p[_("Race many samples of this data set, to see how each method usually behaves.")],
-        row(
-            button(_("Race 100 samples"), "survey", "100", "" if wanted else "primary"),
-            button(_("Race 1,000 samples"), "survey", "1000"),
-            survey_status(results.samples, _("Racing {n} samples", n=count(wanted)), "survey"),
-        ),
+        row(_buttons(offers, wanted), status),
     )
 
 
 def _offer_resamples(race: NamedRace, results: ManySamples) -> Node:
     wanted = results.samples.wanted
+    offers = {n: _("Race {n} resamples", n=count(n)) for n in (USUAL_RESAMPLES, 1000)}
     status = survey_status(results.samples, _("Racing {n} resamples", n=count(wanted)), "survey")
+    shuffling = survey_status(results.shuffles, _("Shuffling the folds"), "survey")
     return card(
         _("Would other rows pick the same features?"),
         h.p[resampling_explanation(race)],
-        row(
-            (
-                button(_("Race {n} resamples", n=count(n)), "survey", str(n), classes)
-                for n, classes in ((USUAL_RESAMPLES, "" if wanted else "primary"), (1000, ""))
-            ),
-            status or survey_status(results.shuffles, _("Shuffling the folds"), "survey"),
-        ),
+        row(_buttons(offers, wanted), status or shuffling),
     )
+
+
+def _buttons(offers: dict[int, str], wanted: int) -> Node:
+    """Until one has been pressed, the smaller stands out."""
+    main = None if wanted else min(offers)
+    return [
+        button(text, "survey", str(n), "primary" * (n == main), aria_pressed=flag(n == wanted))
+        for n, text in offers.items()
+    ]
 
 
 def _samples(state: State, survey: Survey) -> Node:
