@@ -26,6 +26,7 @@ def report_html(record: RaceRecord, language: str = "en") -> str:
     """`language` is the one that sentences are in at the moment."""
     race = record.race
     title = _("What predicts {target}?", target=label(race, race.dataset.target))
+    origin = _("A feature selection report"), race.dataset.source
     page = h.html(".featrace", lang=language)[
         h.head[
             h.meta(charset="utf-8"),
@@ -36,7 +37,7 @@ def report_html(record: RaceRecord, language: str = "en") -> str:
         ],
         h.body[
             h.main(".prose")[
-                h.header[h.h1[title], hint(_("A feature selection report"))],
+                h.header[h.h1[title], hint(" · ".join(filter(None, origin)))],
                 (h.section[h.h2[name], body] for name, body in _sections(record).items() if body),
             ]
         ],

@@ -9,6 +9,9 @@ import numpy as np
 from htpy import Node
 
 from featrace.engine.arrays import Floats
+from featrace.engine.rules import Rule
+from featrace.messages import _
+from featrace.view.text.names import rule_name
 from featrace.view.text.numbers import plain
 
 Numbers = Floats | Sequence[float]
@@ -91,7 +94,7 @@ class Plot(NamedTuple):
 
     def figure(self, description: str, *content: Node, area: Node = None) -> Node:
         """The chart with its titles. `description` is its text equivalent."""
-        widest = max((len(text) for _, text in self.y.ticks()), default=0)
+        widest = max((len(text) for _place, text in self.y.ticks()), default=0)
         drawing = h.svg(role="img", aria_label=description)[self.axes(), content]
         return h.div(".plot", data_margin=min(max(widest, 3), 9))[
             h.p(".y-title", aria_hidden="true")[self.y.title],
@@ -103,6 +106,12 @@ class Plot(NamedTuple):
         shares = np.array([self.x.share(xs), 1 - self.y.share(ys)]).clip(-1000, 1000)
         across, down = np.rint(shares * SIDE).astype(int).tolist()
         return "".join(map(form.format, across, down))
+
+
+def score_title(rule: Rule) -> str:
+    if rule.higher_is_better:
+        return _("{rule} (higher is better)", rule=rule_name(rule))
+    return _("{rule} (lower is better)", rule=rule_name(rule))
 
 
 def captioned(title: str, *content: Node) -> Node:

@@ -2,6 +2,8 @@
 
 from htpy import Node
 
+from featrace.analysis import durations
+from featrace.analysis.named_race import NamedRace
 from featrace.lab.job_runner import Cancelled
 from featrace.lab.surveys import SoFar
 from featrace.messages import InputError, _
@@ -23,3 +25,8 @@ def survey_status(so_far: SoFar, doing: str, key: str) -> Node:
         told = _("Stopped after {n} of {all}.", n=count(so_far.done), all=count(so_far.wanted))
         return row(hint(told), button(_("Go on"), "resume", key=key))
     return in_place_of(so_far.stopped, doing, key) if so_far.done != so_far.wanted else None
+
+
+def if_slow(race: NamedRace, job: durations.Kind, repeats: int = 1) -> Node:
+    warning = durations.slow_warning(race.problem, job, slowdown=durations.BROWSER, repeats=repeats)
+    return hint(str(warning)) if warning else None

@@ -14,7 +14,7 @@ from featrace.view.html.results.honest import honest_scores
 from featrace.view.html.results.residuals import residual_plot
 from featrace.view.html.results.stability import came_back
 from featrace.view.html.slots import Slot, Slots, html
-from featrace.view.html.waiting import in_place_of, survey_status
+from featrace.view.html.waiting import if_slow, in_place_of, survey_status
 from featrace.view.html.widgets import (
     bullets,
     button,
@@ -63,7 +63,7 @@ def _wild_cell(record: RaceRecord) -> Node:
     if record.wild_cell is None:
         return None
     number = record.wild_cell.row_number
-    leave_out = button(_("Leave out row {row}", row=number), "choose", f"without-row:{number}")
+    leave_out = button(_("Leave out row {row}", row=number), "choose", f"exclude-row:{number}")
     return h.div(".card.prose.warning")[h.p[str(record.wild_cell.note)], row(leave_out)]
 
 
@@ -72,7 +72,8 @@ def _stability(record: RaceRecord, resamples: SoFar) -> Node:
         return row(button(_("Try it on many samples"), "show", "tab:many", "quiet", key="many"))
     if not resamples.wanted:
         text = _("Check it on {n} resamples", n=USUAL_RESAMPLES)
-        return row(button(text, "survey", str(USUAL_RESAMPLES), key="resamples"))
+        offer = button(text, "survey", str(USUAL_RESAMPLES), key="resamples")
+        return row(offer, if_slow(record.race, "race", USUAL_RESAMPLES))
     doing = _("Racing {n} resamples", n=count(resamples.wanted))
     more = button(_("See what they picked"), "show", "tab:many", "quiet", key="resamples")
     return survey_status(resamples, doing, "resamples") or row(more)

@@ -5,12 +5,14 @@ from htpy import Node
 
 from featrace.analysis.named_race import NamedRace
 from featrace.analysis.notes import cannot_start
+from featrace.engine.rules import CV
+from featrace.engine.search import Look
 from featrace.messages import _
-from featrace.view.html.chart import Axis, Plot, legend
+from featrace.view.html.chart import Axis, Plot, legend, score_title
 from featrace.view.html.widgets import method_label
 from featrace.view.text import moves
 from featrace.view.text.names import method_name
-from featrace.view.text.numbers import fixed
+from featrace.view.text.numbers import value
 
 
 def paths(race: NamedRace) -> Node:
@@ -24,14 +26,19 @@ def paths(race: NamedRace) -> Node:
 
 def path_chart(race: NamedRace) -> Node:
     """The score of each model that a method held, against its size."""
+    rule = race.rule if race.rule.ranks_models else CV
+
+    def score(look: Look) -> float:
+        return float(look.judgement.values[-1]) if rule is race.rule else look.cv_r2
+
     lines = {
-        method: ([len(look.features) for look in looks], [look.cv_r2 for look in looks])
+        method: ([len(look.features) for look in looks], [score(look) for look in looks])
         for method, looks in race.tracks.items()
         if looks
     }
     sizes, scores = ([n for line in lines.values() for n in line[axis]] for axis in (0, 1))
     x = Axis.whole(_("Features in the model"), int(min(sizes)), int(max(sizes)))
-    plot = Plot(x, Axis.around(_("CV R²"), scores))
+    plot = Plot(x, Axis.around(score_title(rule), scores))
     marks = [
         [plot.line(across, up, method), plot.dots(across[-1:], up[-1:], f"{method} now")]
         for method, (across, up) in lines.items()
@@ -40,8 +47,8 @@ def path_chart(race: NamedRace) -> Node:
         _(
             "{method} goes from {start} to {end}, at size {n}.",
             method=method_name(method),
-            start=fixed(up[0]),
-            end=fixed(up[-1]),
+            start=value(rule, up[0]),
+            end=value(rule, up[-1]),
             n=across[-1],
         )
         for method, (across, up) in lines.items()

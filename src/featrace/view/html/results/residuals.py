@@ -1,5 +1,6 @@
 """What a model's predictions miss by."""
 
+import htpy as h
 from htpy import Node
 
 from featrace.analysis import diagnostics
@@ -36,7 +37,7 @@ def residual_plot(race: NamedRace, features: frozenset[int]) -> Node:
         high=figure(float(residuals.max()), 3),
     )
     sampled = len(fitted) < len(race.dataset.y)
-    return [
-        plot.figure(extent, plot.layer(zero, plot.dots(fitted, residuals, "cloud residuals"))),
+    return h.figure(".residuals")[
+        plot.figure(extent, plot.layer(zero, plot.dots(fitted, residuals, "cloud"))),
         hint(advice, extent if sampled else ""),
     ]

@@ -9,7 +9,7 @@ from htpy import Node
 from featrace.analysis.sizes import BEST, ONE_SE, SizedModel, SizePaths
 from featrace.engine.rules import RULES, Rule
 from featrace.messages import _
-from featrace.view.html.chart import Axis, Plot, captioned, legend
+from featrace.view.html.chart import Axis, Plot, captioned, legend, score_title
 from featrace.view.html.widgets import grid, hint
 from featrace.view.text import numbers
 from featrace.view.text.names import method_name, rule_name
@@ -106,7 +106,7 @@ def _beside_the_best(sizes: SizePaths, rule: Rule) -> Node:
     if not lines:
         return None
     values = [value for points in lines.values() for _size, value in points]
-    plot = Plot(_size_axis(sizes), Axis.around(_which_way(rule), values))
+    plot = Plot(_size_axis(sizes), Axis.around(score_title(rule), values))
     marks, keys, summaries = [], [], []
     for name, points in sorted(lines.items(), key=lambda line: line[0] == BEST):
         across, up = zip(*points, strict=True)
@@ -125,17 +125,11 @@ def _criterion(sizes: SizePaths, rule: Rule) -> Node:
     if not points:
         return None
     across, up, best = list(points), list(points.values()), sizes.choices[rule.name]
-    plot = Plot(_size_axis(sizes), Axis.around(_which_way(rule), up))
+    plot = Plot(_size_axis(sizes), Axis.around(score_title(rule), up))
     marks = [plot.line(across, up, "held-out"), plot.dots([best], [points[best]], "chosen")]
     description = _best_at(rule_name(rule), best, numbers.value(rule, points[best]))
     title = _("Best size: {n}", n=best)
     return captioned(title, plot.figure(description, plot.layer(marks)))
-
-
-def _which_way(rule: Rule) -> str:
-    if rule.higher_is_better:
-        return _("{rule} (higher is better)", rule=rule_name(rule))
-    return _("{rule} (lower is better)", rule=rule_name(rule))
 
 
 def _best_at(name: str, size: int, value: str) -> str:

@@ -39,9 +39,10 @@ def inclusion(survey: Survey, *, ranked: bool = True) -> Node:
         for f in shown
     ]
     title, titles = _("How often each feature was picked"), map(method_label, shares)
+    classes = "bars" if simulated else "bars starred"
     cut = _("Only the {n} most often picked are listed.", n=MOST_FEATURES)
     return [
-        grid(title, [_("Feature"), *titles], rows, "bars", key="inclusion"),
+        grid(title, [_("Feature"), *titles], rows, classes, key="inclusion"),
         hint("" if simulated else inclusion_note(), cut if len(order) > MOST_FEATURES else ""),
     ]
 

@@ -19,7 +19,7 @@ from featrace.view.html import model_chart
 from featrace.view.html.results import sizes
 from featrace.view.html.slots import Slot, Slots, flag, html
 from featrace.view.html.tabs import lasso
-from featrace.view.html.waiting import in_place_of
+from featrace.view.html.waiting import if_slow, in_place_of
 from featrace.view.html.widgets import button, card, disclosure, grid, hint, method_label, row
 from featrace.view.text.names import labels, rule_name
 from featrace.view.text.numbers import count
@@ -47,7 +47,8 @@ def slots(scene: Scene) -> Slots:
             race, results.model_map, state.zoom, scene.session.pointed
         )
     else:
-        top = card(_("All models"), in_place_of(results.model_map, _("Searching"), "search"))
+        status = in_place_of(results.model_map, _("Searching"), "search")
+        top = card(_("All models"), status, if_slow(race, "subsets"))
     return {"models": Slot(html(top, _by_size(scene, race), lasso.draw(scene, race))), **pointer}
 
 

@@ -12,7 +12,7 @@ from featrace.lab.state import State
 from featrace.messages import _, ngettext
 from featrace.view.html.results import samples, stability
 from featrace.view.html.slots import Slot, Slots, flag, html
-from featrace.view.html.waiting import in_place_of, survey_status
+from featrace.view.html.waiting import if_slow, in_place_of, survey_status
 from featrace.view.html.widgets import button, card, disclosure, hint, holder, row, side_by_side
 from featrace.view.text.names import feature_list, method_name
 from featrace.view.text.numbers import count, percent
@@ -51,6 +51,7 @@ def _offer_samples(results: ManySamples) -> Node:
 
 def _offer_resamples(race: NamedRace, results: ManySamples) -> Node:
     wanted = results.samples.wanted
+    done = results.samples.done == wanted > 0
     offers = {n: _("Race {n} resamples", n=count(n)) for n in (USUAL_RESAMPLES, 1000)}
     status = survey_status(results.samples, _("Racing {n} resamples", n=count(wanted)), "survey")
     shuffling = survey_status(results.shuffles, _("Shuffling the folds"), "survey")
@@ -58,6 +59,7 @@ def _offer_resamples(race: NamedRace, results: ManySamples) -> Node:
         _("Would other rows pick the same features?"),
         h.p[resampling_explanation(race)],
         row(_buttons(offers, wanted), status or shuffling),
+        None if done else if_slow(race, "race", wanted or USUAL_RESAMPLES),
     )
 
 
