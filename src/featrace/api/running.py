@@ -17,7 +17,7 @@ def run_method(
 ) -> NamedRace:
     if method not in METHODS:
         raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
-    problem = warned(problem_from(X, y, options, rule, threshold, size), "race", depth=1)
+    problem = warned(problem_from(X, y, options, rule, threshold, size), "method", depth=1)
     return finish(run_race(problem, [METHODS[method]], detail="ends"))
 
 
