@@ -83,7 +83,7 @@ def _agreement(race: NamedRace) -> str:
         return f"{kept} {_tie_break(race)}"
     others = [look.models_scored for name, look in race.finals.items() if name != verdict.winner]
     return f"{kept} " + _(
-        "{method} wins, as it got there with the least work: {n} models scored, to {next}.",
+        "{method} wins, as it got there with the least work: {n} models scored, against {next}.",
         method=method_name(verdict.winner),
         n=won.models_scored,
         next=min(others),

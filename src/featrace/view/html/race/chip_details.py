@@ -15,7 +15,7 @@ from featrace.messages import _
 from featrace.plain_text import shortened
 from featrace.view.html.chart import Axis, Plot
 from featrace.view.html.widgets import button, grid, hint, row
-from featrace.view.text.names import as_sentence, label, listed, method_name, quoted
+from featrace.view.text.names import label, listed, method_name, quoted
 from featrace.view.text.numbers import fixed, percent, signed
 
 RELATED, TWINS = 0.5, 0.9  # correlations at which a companion is shown, and is also held fixed
@@ -34,7 +34,7 @@ def draw(scene: Scene, race: NamedRace) -> Node:
     scored = look and feature not in look.undetermined
     return h.section("#details.card", tabindex=0, aria_label=title)[
         row(h.h3[title], close, classes="apart"),
-        hint(as_sentence(meaning)) if meaning else None,
+        hint(f"{label(race, name)}: {meaning}") if meaning else None,
         h.div(".plots", data_colour=method)[_plots(race, feature, others)],
         _fold_table(race, feature, others) if scored else None,
     ]

@@ -150,5 +150,5 @@ def _honest_score(scene: Scene, race: NamedRace) -> Node:
     more = None if scene.state.lesson else h.button(".quiet", data_points_to="below")[_("More ↓")]
     return h.p(".honest")[
         h.b[fixed(honest.winner)],
-        h.span[_("Honest score: R² on rows that the race never saw."), " ", more],
+        h.span[_("Honest score, on rows that the race never saw."), " ", more],
     ]
