@@ -171,3 +171,11 @@ def test_a_users_text_stays_text_on_paper_and_in_the_key():
         cell for row in key_rows(controller) for title, cell in row.items() if "number" not in title
     ]
     assert not any(cell.startswith(("=", "+", "-", "@")) for cell in words)
+
+
+def test_the_finish_gives_no_move_away_in_a_set_and_a_teacher_is_told_if_their_own_step_does():
+    for sheet in printed(opened("data=stand-in&sheet=worksheet&copies=20")).findall("article"):
+        step = int(re.search(r"frozen at step (\d+)", text(sheet))[1])
+        assert min(int(row[2]) for row in rows(sheet, "finish")) >= step + 2
+    late = text(printed(opened("data=stand-in&step=3", "show sheet:worksheet")))
+    assert "gives away the next move of Forward." in late

@@ -37,7 +37,13 @@ class Sheet:
 
     @property
     def moves(self) -> Moves:
-        return _moves(self.race, self.step)
+        race = self.race
+        return tuple(look.move for name in race.tracks if (look := race.look(name, self.step)))
+
+    @property
+    def given_away(self) -> list[str]:
+        """The methods that are so near their end that the finish shows what they do next."""
+        return [name for name, looks in self.race.tracks.items() if 0 < len(looks) <= self.step + 2]
 
 
 class Sheets(NamedTuple):
@@ -70,15 +76,16 @@ def _first_sheet(race: NamedRace, step: int, draw: int) -> Job[Sheet]:
 
 
 def _next_sheet(last: Sheet, setup: Setup | None) -> Job[Sheet]:
-    """Of the next few races, the step whose moves are least like those of the other sheets.
+    """Of the next few races, a step whose moves are new, and are not given away by the finish.
 
     A table's other folds can leave every number as it was, so its rows are resampled instead.
     """
     used = Counter(sheet.moves for sheet in last.so_far)
     parts = Counter(part for sheet in last.so_far for part in enumerate(sheet.moves))
 
-    def likeness(sheet: Sheet) -> tuple[int, int]:
-        return used[sheet.moves], sum(parts[part] for part in enumerate(sheet.moves))
+    def faults(sheet: Sheet) -> tuple[int, int, int]:
+        shared = sum(parts[part] for part in enumerate(sheet.moves))
+        return used[sheet.moves], len(sheet.given_away), shared
 
     table, draw = last.so_far[0].race.problem, last.draw
     found: list[Sheet] = []
@@ -95,9 +102,9 @@ def _next_sheet(last: Sheet, setup: Setup | None) -> Job[Sheet]:
                 continue
             raise
         found += [Sheet(race, step, draw, last) for step in _steps(race)]
-        if not likeness(min(found, key=likeness))[0]:
+        if min(map(faults, found))[:2] == (0, 0):
             break
-    return min(found, key=likeness)
+    return min(found, key=faults)
 
 
 def _widened(setup: Setup, seed: int) -> Setup:
@@ -111,10 +118,6 @@ def _widened(setup: Setup, seed: int) -> Setup:
 def _steps(race: NamedRace) -> range:
     """Those at which some method still moves, if any does."""
     return range(max(race.steps, 1))
-
-
-def _moves(race: NamedRace, step: int) -> Moves:
-    return tuple(look.move for method in race.tracks if (look := race.look(method, step)))
 
 
 @action

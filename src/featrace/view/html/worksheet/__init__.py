@@ -13,6 +13,7 @@ from featrace.view.html.widgets import button, complaint, hint, row
 from featrace.view.html.worksheet.class_key import class_key
 from featrace.view.html.worksheet.pages import Heading, heading_of, pages
 from featrace.view.html.worksheet.remembered import remembered
+from featrace.view.text.names import listed, method_name
 
 
 def slots(scene: Scene) -> Slots:
@@ -67,4 +68,19 @@ def _toolbar(scene: Scene, ready: bool) -> Node:
         ),
         complaint(session.complaint) if session.complaint else None,
         hint(class_set) if state.copies == 1 else None,
+        _giveaway(scene.results),
     ]
+
+
+def _giveaway(sheets: Sheets) -> Node:
+    """The first sheet is at the teacher's own step, which may be too late for a fair question."""
+    if not (sheets.made and sheets.made[0].step and (methods := sheets.made[0].given_away)):
+        return None
+    return hint(
+        _(
+            "At step {n}, the finish on the back gives away the next move of {methods}. For a "
+            "test, go back to an earlier step.",
+            n=sheets.made[0].step,
+            methods=listed([method_name(method) for method in methods]),
+        )
+    )
