@@ -4,7 +4,7 @@ import io
 
 import numpy as np
 
-from featrace.data.table import NATIVE_LIMITS, Choices, prepare, read_table
+from featrace.data.table import NATIVE_LIMITS, Choices, prepare_dataset, read_table
 from featrace.jobs import finish
 
 
@@ -13,8 +13,27 @@ def read(data, limits=NATIVE_LIMITS, **options):
 
 
 def dataset(data, target="y", limits=NATIVE_LIMITS, **choices):
-    chosen = {key: frozenset(names) for key, names in choices.items()}
-    return prepare(read(data, limits), Choices(target, **chosen))
+    sets = {key: frozenset(names) for key, names in choices.items() if isinstance(names, list)}
+    return finish(prepare_dataset(read(data, limits), Choices(target, **choices | sets)))
+
+
+def notes(table_or_dataset):
+    return " ".join(map(str, table_or_dataset.notes))
+
+
+def as_text(columns):
+    """A CSV table from its columns by name. None and NaN are empty cells."""
+    rows = [list(columns), *zip(*columns.values(), strict=True)]
+    lines = (("" if cell is None or cell != cell else str(cell) for cell in row) for row in rows)
+    return "".join(",".join(line) + "\n" for line in lines)
+
+
+def measurements(rows=60, seed=0):
+    """Three features, of which a and b matter, and a target."""
+    random = np.random.RandomState(seed)
+    a, b, c, noise = random.standard_normal((4, rows))
+    columns = {"a": 5 + a, "b": 20 + 4 * b, "c": c, "y": 30 + 4 * a + 2 * b + noise}
+    return {name: values.round(2) for name, values in columns.items()}
 
 
 def beside_target(cells, title="x", separator="\t"):

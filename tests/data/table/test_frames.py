@@ -10,7 +10,7 @@ import pytest
 
 from featrace.data import examples
 from featrace.data.table.arrays import from_arrays
-from tests.data.table.tables import assert_same, dataset
+from tests.data.table.tables import assert_same, dataset, measurements
 
 MIXED = b"""\
 id,name,day,k,ok,city,price,x,x,y
@@ -49,7 +49,26 @@ def test_declared_categories_and_dates_keep_their_meaning():
     )
     found = from_arrays(frame, [1, 2, 3, 9])
     assert found.levels == {"gears": ("4", "3", "5")}
-    assert found.set_aside == dict.fromkeys(["day", "zoned", "wait"], "It holds dates or times.")
+    reasons = {name: str(reason) for name, reason in found.set_aside.items()}
+    assert reasons == dict.fromkeys(["day", "zoned", "wait"], "It holds dates or times.")
+
+
+def test_a_declared_category_keeps_every_level_as_it_is():
+    levels = ["NA", "mg", "Mg", "007", "7", "NA"]
+    found = from_arrays(pd.DataFrame({"x": pd.Categorical(levels)}), [1, 2, 3, 9, 4, 7])
+    assert (sorted(found.levels["x"]), found.missing) == (sorted(set(levels)), {})
+
+
+def test_the_other_columns_of_a_frame_settle_its_decimal_mark():
+    frame = pd.DataFrame({"a": ["5,126", "7,250", "1,003"], "b": ["0,5", "12,25", "3,1"]})
+    assert from_arrays(frame, [1, 5, 2]).X[:, 0].tolist() == [5.126, 7.25, 1.003]
+
+
+def test_positions_count_a_frames_summary_rows_too():
+    frame = pd.DataFrame(measurements())
+    frame = pd.concat([frame.sum().to_frame().T, frame])
+    found = from_arrays(frame.drop(columns="y"), frame.y)
+    assert (found.kept_rows.tolist(), found.rows_given) == (list(range(1, 61)), 61)
 
 
 def test_columns_that_pandas_only_counts_are_named_like_an_arrays():
@@ -60,7 +79,7 @@ def test_columns_that_pandas_only_counts_are_named_like_an_arrays():
 
 def test_a_masked_cell_is_empty():
     X = np.ma.masked_equal([[4, 2], [-99, 3], [5, 9]], -99)
-    assert from_arrays(X, [1, 5, 2]).kept_rows.tolist() == [0, 2]
+    assert from_arrays(X, [1, 5, 2]).missing == {"x0": 1}
 
 
 def test_text_and_arrays_are_read_without_the_heavy_libraries():

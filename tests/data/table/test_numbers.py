@@ -2,7 +2,7 @@
 
 import pytest
 
-from featrace.data.table import AmbiguousNumbers
+from featrace.data.table import TwoReadings
 from featrace.messages import InputError
 from tests.data.table.tables import beside_target, column, dataset, read
 
@@ -72,7 +72,7 @@ def test_a_cell_unlike_the_others_is_a_fault(cells, cause):
 @pytest.mark.parametrize(("mark", "other"), [".,", ",."])
 def test_three_digits_after_a_mark_need_the_user(separator, mark, other):
     cells = ["12", f"1{mark}234", f"56{mark}789"]
-    with pytest.raises(AmbiguousNumbers, match='Row 3, column "x"'):
+    with pytest.raises(TwoReadings, match='Row 3, column "x"'):
         column(cells, separator=separator)
     assert column(cells, "x", separator, decimal=mark).values.tolist() == [12, 1.234, 56.789]
     assert column(cells, "x", separator, decimal=other).values.tolist() == [12, 1234, 56789]
@@ -87,7 +87,7 @@ def test_another_column_settles_the_mark():
 
 
 def test_a_list_in_a_column_of_text_settles_nothing():
-    with pytest.raises(AmbiguousNumbers):
+    with pytest.raises(TwoReadings):
         read("x;rooms;y\n1.234;1,2;5\n5.678;hall;2\n1.200;attic;7\n")
 
 
@@ -99,6 +99,6 @@ def test_between_commas_a_point_is_decimal_and_a_comma_groups():
 
 def test_one_mistyped_comma_does_not_multiply_its_column_by_a_thousand():
     text = "x;y\n1.234;0.5\n5.678;2.5\n12,5;7\n3.141;1\n"
-    with pytest.raises(AmbiguousNumbers):
+    with pytest.raises(TwoReadings):
         read(text)
     assert '"12,5" does not have the decimal mark' in read(text, decimal=".").columns[0].reason

@@ -8,7 +8,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from featrace.data.table import PAGE_LIMITS, Choices, prepare, suggest_target
+from featrace.data.table import PAGE_LIMITS, Choices, prepare_dataset, suggest_target
+from featrace.jobs import finish
 from featrace.messages import InputError
 from tests.data.table.tables import read, workbook
 
@@ -42,25 +43,24 @@ def check_outcome(data):
         table = read(data, PAGE_LIMITS)
         assert len(set(table.names)) == len(table.columns)
         assert all(table.names)
-        assert all(table.notes)
+        assert all(map(str, table.notes))
         assert all(bool(c.reason) == (c.kind in ("aside", "faulty")) for c in table.columns)
         target = suggest_target(table)
         others = [column for column in table.columns if column.name != target]
-        found = prepare(
-            table,
-            Choices(
-                target,
-                exclude=frozenset(c.name for c in others if c.kind == "faulty"),
-                include=frozenset(c.name for c in others if c.can_return),
-                categories=frozenset(c.name for c in others[:1] if c.can_be_category),
-            ),
+        choices = Choices(
+            target,
+            exclude=frozenset(c.name for c in others if c.kind == "faulty"),
+            include=frozenset(c.name for c in others if c.can_return),
+            categories=frozenset(c.name for c in others[:1] if c.can_be_category),
         )
+        found = finish(prepare_dataset(table, choices))
     except InputError as error:
         assert str(error).isprintable()
     else:
         assert found.X.shape == (table.rows - found.rows_dropped, sum(found.widths))
         assert np.isfinite(found.X).all()
         assert np.isfinite(found.y).all()
+        assert len(found.column_names) == found.X.shape[1]
 
 
 @seeded

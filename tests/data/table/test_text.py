@@ -4,7 +4,7 @@ import pytest
 
 from featrace.data.table import NATIVE_LIMITS, read_table
 from featrace.messages import InputError
-from tests.data.table.tables import assert_same, dataset, read
+from tests.data.table.tables import assert_same, dataset, notes, read
 
 HEADER = "tamaño,city,y\n"
 BODY = "1250.5,Köln,3\n-20.25,Cádiz,8\n7,Köln,4.5\n31,Köln,9\n2,Cádiz,1\n"
@@ -62,25 +62,35 @@ def test_a_table_reads_the_same_however_it_is_saved(way):
 
 def test_a_skipped_row_is_named_in_a_note():
     assert read(CLEAN).notes == ()
-    assert read("Survey\n" + CLEAN + "Total,,25.5\n").notes == (
-        'Row 1 ("Survey") is not data, and is skipped.',
-        'Row 8 ("Total 25.5") is not data, and is skipped.',
+    assert notes(read("Survey\n" + CLEAN + "Total,,25.5\n")) == (
+        'Row 1 ("Survey") is not data, and is skipped. '
+        'Row 8 ("Total 25.5") sums up other rows, and is skipped.'
     )
 
 
-def test_another_code_page_keeps_its_numbers_and_gets_a_note():
-    table = read("размер;y\n1,5;2\n4;3\n2;9\n".encode("cp1251"))
+@pytest.mark.parametrize(("name", "encoding"), [("размер", "cp1251"), ("šířka", "cp1250")])
+def test_another_code_page_keeps_its_numbers_and_is_offered(name, encoding):
+    data = f"{name};y\n1,5;2\n4;3\n2;9\n".encode(encoding)
+    table = read(data)
     assert table.columns[0].values.tolist() == [1.5, 4, 2]
-    assert "save the file as UTF-8" in table.notes[0]
+    assert ("encoding", encoding) in [way[1:] for way in table.notes[0].ways]
+    named = read(data, encoding=encoding)
+    assert (named.names, named.notes) == ((name, "y"), ())
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "hex", "", "a\0"])
+def test_an_unknown_encoding_is_refused(encoding):
+    with pytest.raises(InputError, match="no text encoding"):
+        read(CLEAN.encode(), encoding=encoding)
+
+
+def test_a_wrong_encoding_is_refused():
+    with pytest.raises(InputError, match="expected text encoding"):
+        read(CLEAN.encode("cp1252"), encoding="utf-8")
 
 
 def test_average_in_the_last_row_is_a_level_where_other_rows_say_it_too():
     assert read("grade,y\nGood,1\nAverage,5\nGood,2\nAverage,4\n").rows == 4
-
-
-def test_a_subtotal_among_the_data_gets_a_warning():
-    table = read("area,y\nEast,1\nEast,5\nEast total,6\nWest,4\nWest,9\n")
-    assert table.notes[0].startswith('Row 4 says "East total"')
 
 
 def test_semicolons_inside_the_cells_of_a_comma_file_do_not_split_them():
@@ -98,13 +108,13 @@ def test_hostile_names_stay_text():
 
 
 def test_a_message_spells_out_terminal_escapes():
-    assert '"\\x1b[2J" is not' in read("x,y\n1,2\n\x1b[2J,3\n4,1\n7,7\n").columns[0].reason
+    assert '"\\x1b[2J" is not' in str(read("x,y\n1,2\n\x1b[2J,3\n4,1\n7,7\n").columns[0].reason)
 
 
 def test_a_table_without_a_header_keeps_its_first_row():
     table = read("4,a,2\n7,b,3\n5,a,9\n")
     assert (table.names, table.rows) == (("Column 1", "Column 2", "Column 3"), 3)
-    assert "no row of names" in table.notes[0]
+    assert "no row of names" in notes(table)
 
 
 @pytest.mark.parametrize("header", ["land,2019,2020,2021", "land,0,1,2", "land,0,1,y"])
@@ -118,10 +128,39 @@ def test_row_names_from_r_have_no_title():
     assert (found.X.tolist(), found.y.tolist()) == ([[4], [7], [5]], [2, 3, 9])
 
 
+def test_row_names_are_found_between_commas_too():
+    found = dataset("x,y\n1,4.5,2\n2,7,3\n3,5.25,9\n")
+    assert (found.X.tolist(), found.y.tolist()) == ([[4.5], [7], [5.25]], [2, 3, 9])
+
+
+def test_tabs_among_spaces_separate_cells_too():
+    found = dataset('x y car\n4   2\t"red one"\n7.5  3\t"blue"\n5   9\t"red one"\n')
+    assert (found.X.tolist(), found.levels) == (
+        [[4, 0], [7.5, 1], [5, 0]],
+        {"car": ("red one", "blue")},
+    )
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("Who,Age,Rate,,Score\n,Response,Tea,Milk,Response", "Who|Age|Tea|Milk|Score"),
+        ("Who,Age,Rate,,Score\n,,Tea,Milk,", "Who|Age|Tea|Milk|Score"),
+        (
+            ",Vorher,,Nachher,\nWer,Puls,Druck,Puls,Druck",
+            "Wer|Vorher Puls|Vorher Druck|Nachher Puls|Nachher Druck",
+        ),
+    ],
+)
+def test_names_come_from_both_rows_of_a_header(header, names):
+    table = read(header + "\n12,31,2,4,8.5\n19,44,5,1,7\n15,28,3,3,2.5\n11,52,1,4,6\n")
+    assert (table.names, table.rows) == (tuple(names.split("|")), 4)
+
+
 def test_a_short_row_ends_in_blanks_and_gets_a_note():
     table = read("x,z,y\n1,2,3\n4,5\n6,1,8\n2,2,2\n")
     assert table.columns[2].missing == 1
-    assert table.notes[0].startswith("Row 3 has fewer cells")
+    assert notes(table).startswith("Row 3 has fewer cells")
 
 
 def test_a_stray_word_in_the_first_row_is_not_taken_for_a_unit():
@@ -137,6 +176,7 @@ def test_a_stray_word_in_the_first_row_is_not_taken_for_a_unit():
         ("x\n1\n2\n5\n", "Only one column"),
         ("x,y\n1,2\n1,250,3\n4,5\n", "Row 3 has 3 cells, but the table has 2"),
         ("x,y\n1,2,5\n2,3,5\n3,1,5\n", "Row 2 has 3 cells"),
+        ("n,x,y\n1,1,250,2.5\n2,3,400,5\n3,2,100,5\n", "Row 2 has 4 cells"),
         ('x,c,y\n1,a,2\n3,"b,4\n5,a,6\n', "Row 3: a quotation mark"),
         ('x,c,y\n1,"a,2\n3,b,4\n5,"a,6\n7,b,1\n', "Row 2: a quotation mark"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", r"old \.xls"),
@@ -162,4 +202,4 @@ def test_a_long_table_is_read_in_steps_and_loses_no_cell():
     assert found.X.tolist() == [[row % 977 / 8, row % 3 == 0] for row in range(rows)]
     assert_same(dataset(text + f"{found.X[:, 0].sum()},,{found.y.sum()}\n"), found)
     late_fault = read(text + "oops,a,1\n" + "1,a,1\n" * 20).columns[0]
-    assert late_fault.reason.startswith(f'Row {rows + 2}, column "x": "oops"')
+    assert str(late_fault.reason).startswith(f'Row {rows + 2}, column "x": "oops"')

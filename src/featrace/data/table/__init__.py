@@ -8,17 +8,14 @@ from featrace.data.table.choices import Choices
 from featrace.data.table.columns import Column, Table
 from featrace.data.table.limits import NATIVE_LIMITS, PAGE_LIMITS, Limits, check_size
 from featrace.data.table.names import find_name
-from featrace.data.table.preparation import prepare, prepare_dataset
+from featrace.data.table.preparation import prepare_dataset
 from featrace.data.table.questions import Question, TwoReadings, Way
 from featrace.data.table.reader import read_table
 from featrace.data.table.target import suggest_target
 
-AmbiguousNumbers = TwoReadings
-
 __all__ = [
     "NATIVE_LIMITS",
     "PAGE_LIMITS",
-    "AmbiguousNumbers",
     "Choices",
     "Column",
     "Limits",
@@ -28,7 +25,6 @@ __all__ = [
     "Way",
     "check_size",
     "find_name",
-    "prepare",
     "prepare_dataset",
     "read_table",
     "suggest_target",

@@ -173,13 +173,22 @@ def _changes_cells(choices: Choices) -> bool:
 
 def _is_clean(X: Floats) -> bool:
     """Whether every cell is finite and no missing code. NaN would show in both extremes."""
-    lows, highs = X.min(axis=0).tolist(), X.max(axis=0).tolist()
+    lows, highs = _extremes(X)
     return all(
         math.isfinite(low)
         and math.isfinite(high)
         and not (may_hold_code(low, high) and missing_codes(X[:, place]))
         for place, (low, high) in enumerate(zip(lows, highs, strict=True))
     )
+
+
+def _extremes(X: Floats) -> tuple[list[float], list[float]]:
+    # numpy is slow to reduce many short rows, so they are first taken a hundred abreast.
+    if X.flags.c_contiguous and (count := len(X) // 100) > 10:
+        abreast, width = X[: 100 * count].reshape(count, -1), X.shape[1]
+        ends = (abreast.min(axis=0), abreast.max(axis=0))
+        X = np.concatenate([*(end.reshape(-1, width) for end in ends), X[100 * count :]])
+    return X.min(axis=0).tolist(), X.max(axis=0).tolist()
 
 
 def _uncopied(

@@ -24,6 +24,7 @@ _ERROR = re.compile(r"#[^\s#]+[!?]|#\w{1,2}/\w|#(?:n[av]|yok|getting_data|#+)|er
 _NO_NUMBER = frozenset({"none", "-", "--", "–", "—", ".", "..", "...", "…"}).union(
     "." + letter for letter in "abcdefghijklmnopqrstuvwxyz"
 )
+_DIGIT = re.compile(r"\d")
 _INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b\u200e\u200f\u202a\u202c\u2060\x1a"))
 
 
@@ -120,7 +121,7 @@ class Cells:
         for block in self.blocks:
             size = block.count("\n") + 1
             if position < size:
-                return tidy(block.split("\n")[position])
+                return tidy(block.split("\n", position + 1)[position])
             position -= size
         raise IndexError(position)
 
@@ -131,6 +132,18 @@ class Cells:
         """The first cells that hold something."""
         filled = (cell for cell in map(tidy, filter(None, self)) if not is_missing(cell))
         return list(islice(filled, count))
+
+    def outermost(self, count: int) -> dict[int, str]:
+        """The first and the last cells as they were typed, by their positions."""
+        last = "\n".join(self.blocks[-2:]).rsplit("\n", count)[-count:]
+        ends = dict(enumerate(last, self.count - len(last)))
+        return dict(enumerate(islice(self, count))) | ends
+
+    def occurrences(self, cell: str) -> int:
+        return sum(block.split("\n").count(cell) for block in self.blocks if cell in block)
+
+    def has_digit(self) -> bool:
+        return any(map(_DIGIT.search, self.blocks))
 
     def is_blank(self) -> bool:
         return not any(block.strip() for block in self.blocks)

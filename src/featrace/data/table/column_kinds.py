@@ -1,12 +1,13 @@
 """What a column is: numbers, a category, something to set aside, or numbers with a fault."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from featrace.data.dataset import EMPTY, CellFormat
-from featrace.data.table.cells import Cells, shown
+from featrace.data.table.cells import Cells, is_missing_number, shown
 from featrace.data.table.columns import Column, RawColumn
 from featrace.data.table.dates import is_date
 from featrace.data.table.identifiers import are_ids, number_labels
@@ -51,10 +52,12 @@ def classify(raw: RawColumn, as_is: bool = False, na: frozenset[str] = frozenset
 
 def _classify_cells(raw: RawColumn, cells: Cells, form: CellFormat) -> Job[Column]:
     sample = cells.sample()
-    dated = sum(map(is_date, sample)) > 0.7 * len(sample)
+    counts = Counter(sample)
+    dated = sum(n for cell, n in counts.items() if is_date(cell)) > 0.7 * len(sample)
     reader = NumberReader(raw.decimal, usual_unit(sample))
     values = np.full(1, np.inf)
-    if not dated:
+    numeric = not dated and (cells.has_digit() or all(map(is_missing_number, counts)))
+    if numeric:
         values = yield from portion(reader.read(cells), 0, 0.8)
     all_numbers = not np.isinf(values).any()
     code = padded_code(cells, sample) if all_numbers and not form.exact else None
@@ -70,9 +73,9 @@ def _classify_cells(raw: RawColumn, cells: Cells, form: CellFormat) -> Job[Colum
     if all_numbers:
         note = unless_as_is(_padded(raw.name, code), raw.name) if code else None
         return _classify_text(replace(column, values=values, note=note))
-    position = int(empty.argmin() if dated else np.isinf(values).argmax())
+    position = int(np.isinf(values).argmax() if numeric else empty.argmin())
     row, cell = raw.row_numbers[position], cells[position]
-    if _is_meant_as_numbers(values, reader) and raw.declared != "category":
+    if numeric and _is_meant_as_numbers(values, reader) and raw.declared != "category":
         fault = stray_cell(row, raw.name, cell, raw.decimal)
         column = replace(
             column, kind="faulty", reason=fault, not_numbers=fault, partial_values=values

@@ -19,12 +19,9 @@ _ODD = 0x9E3779B97F4A7C15
 def copied_rows(X: Floats, y: Floats) -> Job[Related | None]:
     rows = len(y)
     fewest = max(3, FEW_REPEATS * rows)
-    # Most tables are settled by the target alone, and most others with two more columns.
-    if _repeats(y) < fewest:
+    if not _may_hold_copies(X, y):
         return None
     target = _hashes(y[:, None]) * np.uint64(_ODD >> 1 | 1)
-    if _repeats(_hashes(X[:, :2]) + target) < fewest:
-        return None
     features = np.empty(rows, np.uint64)
     step = max(1, _CELLS_PER_STEP // X.shape[1])
     for start in range(0, rows, step):
@@ -44,6 +41,16 @@ def copied_rows(X: Floats, y: Floats) -> Job[Related | None]:
             return Related("copies", None, ranks(whole))
         yield 0.5
     return None
+
+
+def _may_hold_copies(X: Floats, y: Floats) -> bool:
+    """A glance at the target and two columns, in a sample that keeps copies together."""
+    with np.errstate(all="ignore"):
+        keys = y + X[:, 0] * np.pi + X[:, -1] * np.e
+    if len(keys) > _CELLS_PER_STEP:
+        sample = keys[keys.view(np.uint64) * np.uint64(_ODD) < 2**58]
+        return len(sample) < len(keys) / 128 or _repeats(sample) >= FEW_REPEATS / 2 * len(sample)
+    return _repeats(keys) >= FEW_REPEATS * len(keys)
 
 
 def _repeats(values: NDArray[np.generic]) -> int:

@@ -55,7 +55,10 @@ def own_mark(cells: Cells) -> str | None:
     """The mark that a column's own cells prove, as 12,5 or 1,234.5 do."""
     votes: Counter[str] = Counter()
     for cell in islice(_matches(_TELLING, cells), _VOTERS):
-        votes.update(mark for mark in ".," if parse_number(cell, mark))
+        if cell.removeprefix("-").replace(".", "", 1).isdecimal():  # the usual cell, quickly
+            votes["."] += 1
+        else:
+            votes.update(mark for mark in ".," if parse_number(cell, mark))
     if votes["."] == votes[","] == 0:
         return None
     return "." if votes["."] >= votes[","] else ","

@@ -33,7 +33,10 @@ _OTHER_UNIT = N_(
 
 
 def usual_unit(sample: list[str]) -> str:
-    units = Counter(number.unit for number in map(parse_either, sample) if number)
+    units: Counter[str] = Counter()
+    for cell, count in Counter(sample).items():
+        if number := parse_either(cell):
+            units[number.unit] += count
     return max(units, key=units.__getitem__, default="")
 
 

@@ -16,15 +16,11 @@ from featrace.data.table.names import quoted_list
 from featrace.data.table.related_rows import related_by_column
 from featrace.data.table.row_selection import select_rows
 from featrace.data.table.target import target_numbers, with_classes
-from featrace.jobs import Job, finish, portion
+from featrace.jobs import Job, portion
 from featrace.messages import InputError, Joined, Message, in_quotes, listing
 
 _FOR_FOLDS = Message("It decides which rows share a fold.")
 _CONSTANT = Message("It has the same value in every row that is used.")
-
-
-def prepare(table: Table, choices: Choices) -> Dataset:
-    return finish(prepare_dataset(table, choices))
 
 
 def prepare_dataset(table: Table, choices: Choices) -> Job[Dataset]:

@@ -1,5 +1,6 @@
 """From raw columns, of a file or a data frame, to classified columns without summary rows."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,6 +15,13 @@ from featrace.data.table.summary_rows import summary_rows
 from featrace.jobs import Job, portion
 from featrace.messages import Counted, Message, listing
 
+_SUMMARY_LABEL = re.compile(
+    r"(?i)\W*(?:(?:grand|sub)\W?)?(?:total\w*|sum\w{0,2}|somme|gesamt\w*|итого|合計|合计|mean|average|avg"
+    r"|median\w?|m[eé]dia|mittelwert|moyenne|promedio|s\.?d|st\w*\W*dev\w*|std|m(?:in|ax)(?:imum)?"
+    r"|count)\W*(?:general)?"
+)
+_END_ROWS, _LABEL_COLUMNS = 10, 4
+
 
 def make_table(
     raws: Sequence[RawColumn], limits: Limits, decimal: str | None, usual: str | None
@@ -22,7 +30,7 @@ def make_table(
     columns, notes = yield from portion(_classified(raws, decimal, usual), 0, 0.9)
     numbers = [c.partial_values if c.values is None else c.values for c in columns if _measures(c)]
     measured = [values for values in numbers if values is not None]
-    summaries = yield from portion(summary_rows(measured), 0.9, 0.92)
+    summaries = yield from portion(summary_rows(measured, _labelled(raws)), 0.9, 0.92)
     row_numbers = np.array(raws[0].row_numbers, np.intp)
     if summaries:
         note = _skipped(raws, summaries)
@@ -37,6 +45,17 @@ def make_table(
         columns, notes = yield from portion(_classified(fewer, decimal, usual), 0.92, 1)
         notes.append(note)
     return Table(tuple(columns), row_numbers, limits, notes=tuple(notes))
+
+
+def _labelled(raws: Sequence[RawColumn]) -> set[int]:
+    """The outer rows that call themselves a summary, in a word that is no level of its column."""
+    found = set()
+    texts = [raw.content for raw in raws[:_LABEL_COLUMNS] if isinstance(raw.content, Cells)]
+    for cells in texts:
+        for place, cell in cells.outermost(_END_ROWS).items():
+            if _SUMMARY_LABEL.fullmatch(cell) and cells.occurrences(cell) == 1:
+                found.add(place)
+    return found
 
 
 def _measures(column: Column) -> bool:

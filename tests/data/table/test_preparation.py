@@ -9,7 +9,7 @@ import pytest
 from featrace.data import examples
 from featrace.data.table import find_name, suggest_target
 from featrace.messages import InputError
-from tests.data.table.tables import dataset, read
+from tests.data.table.tables import dataset, notes, read
 
 REFERENCE = Path(__file__).parents[4] / "shared" / "reference"
 CARS = """\
@@ -25,11 +25,11 @@ id,doors,fuel,seats,y
 
 
 def test_incomplete_rows_are_dropped_once_and_counted_by_column():
-    found = dataset(CARS, exclude=["seats"])
+    found = dataset(CARS, exclude=["seats"], missing="drop")
     assert (found.rows_dropped, found.missing) == (2, {"doors": 1, "y": 1})
     assert found.kept_rows.tolist() == [0, 1, 4, 5, 6]
     assert found.y.tolist() == [10, 12, 20, 11, 7]
-    assert found.set_aside == {"id": "It numbers the rows."}
+    assert "Set aside “id”: It holds IDs. Left out: “seats”." in notes(found)
 
 
 def test_a_column_that_is_left_out_costs_no_rows():
@@ -37,20 +37,32 @@ def test_a_column_that_is_left_out_costs_no_rows():
 
 
 def test_the_commonest_level_is_the_baseline_and_a_dropped_level_has_no_column():
-    found = dataset(CARS, exclude=["seats"])
+    found = dataset(CARS, exclude=["seats"], missing="drop")
     assert found.levels == {"fuel": ("gas", "diesel", "electric")}
     assert found.X.tolist() == [[4, 0, 0], [2, 1, 0], [5, 0, 1], [4, 0, 0], [2, 0, 0]]
 
 
 def test_numbers_and_faulty_columns_can_be_marked_as_categories():
-    found = dataset(CARS, exclude=["fuel"], categories=["doors", "seats"])
+    found = dataset(CARS, exclude=["fuel"], categories=["doors", "seats"], missing="drop")
     assert found.levels == {"doors": ("2", "4", "5"), "seats": ("2", "4+", "5")}
     assert found.X[:, :2].tolist() == [[1, 0], [0, 0], [0, 1], [1, 0], [0, 0]]
 
 
 def test_a_column_can_be_brought_back():
-    found = dataset(CARS, exclude=["seats"], include=["id"])
+    found = dataset(CARS, exclude=["seats"], include=["id"], missing="drop")
     assert (found.X[:, 0].tolist(), found.set_aside) == ([1, 2, 5, 6, 7], {})
+
+
+def test_a_forced_column_is_brought_back():
+    found = dataset(CARS, exclude=["seats"], keep=["ID"])
+    assert (found.names[0], found.keep, found.excluded) == ("id", ("id",), ("seats",))
+
+
+def test_rows_are_left_out_by_the_numbers_that_a_spreadsheet_shows():
+    found = dataset("Cars\n\n" + CARS, exclude=["seats"], without_rows=[5, 10])
+    assert (found.row_numbers.tolist(), found.y.tolist()) == ([4, 7, 8, 9], [10, 9, 20, 11])
+    assert (found.rows_given, found.rows_dropped) == (7, 1)
+    assert "Rows 5 and 10 are left out" in notes(found)
 
 
 def test_a_column_that_varies_only_in_dropped_rows_is_set_aside():
@@ -71,11 +83,16 @@ def test_a_target_may_look_like_row_numbers():
         (CARS, {"exclude": ["seat"]}, 'nearest names are: "seats"'),
         (CARS, {"exclude": ["y"]}, "is the target"),
         (CARS, {"categories": ["id"]}, '"id" cannot be a category'),
-        (CARS, {"exclude": ["doors", "fuel", "seats"]}, '"id": It numbers the rows'),
+        (CARS, {"exclude": ["doors", "fuel", "seats"]}, '"id": It holds IDs'),
         ("x,k,y\n4,1,2\n7,1,3\n5,1,9\n", {"include": ["k"]}, '"k" cannot be a feature'),
-        ("x,y\n4,1\n7,1\n5,1\n", {}, "nothing to predict"),
+        ("x,k,y\n4,1,2\n7,1,3\n5,1,9\n", {"keep": ["k"]}, '"k" cannot be a feature'),
+        ("x,k,y\n4,1,2\n7,1,3\n5,1,9\n6,2,\n", {"keep": ["k"]}, '"k" cannot be a feature'),
+        (CARS, {"keep": ["fuel"], "exclude": ["fuel"]}, "both forced in and left out"),
+        (CARS, {"missing": "some"}, 'missing must be "keep" or "drop"'),
+        (CARS, {"group": "fuel", "shuffle": True}, "Choose one"),
+        (CARS, {"exclude": ["seats"], "without_rows": [1]}, "no row 1"),
         ("x,y\n4,1\n7,2\n", {}, "too few rows"),
-        ("x,y\n4,1\n7,\n,3\n5,2\n", {}, 'Too few rows are complete.*"x", "y"'),
+        ("x,y\n4,1\n7,\n,3\n5,2\n", {"missing": "drop"}, 'Too few rows are complete.*"x", "y"'),
     ],
 )
 def test_a_choice_that_cannot_work_is_refused_with_its_cause(table, choices, message):

@@ -1,4 +1,4 @@
-"""The values of a column decide what it is."""
+"""A column is set aside only where its title and its values agree."""
 
 import pytest
 
@@ -10,10 +10,12 @@ SHUFFLED = [row * 7 % 30 + 1 for row in range(30)]
 @pytest.mark.parametrize(
     ("title", "cells", "reason", "can_return"),
     [
-        ("x", range(1, 9), "numbers the rows", True),
-        ("Obs", range(1, 4), "numbers the rows", True),
-        ("x", SHUFFLED, "numbers the rows", True),
-        ("x", range(10_001, 10_009), "IDs", True),
+        ("No.", range(1, 9), "IDs", True),
+        ("Obs", range(1, 4), "IDs", True),
+        ("index", SHUFFLED, "IDs", True),
+        ("order no", range(10_001, 10_009), "IDs", True),
+        ("patient", [row // 2 for row in range(12)], "IDs", True),
+        ("x", [f"0{row * 7919:07}" for row in range(9)], "names", True),
         ("PassengerId", [904, 17, 388, 52], "IDs", True),
         ("", [1, 2, 5, 6, 9], "IDs", True),
         ("", [904, 17, 388, 52], "IDs", True),
@@ -32,18 +34,24 @@ SHUFFLED = [row * 7 % 30 + 1 for row in range(30)]
         ("x", [5, "5.0", 5], "same value", False),
         ("x", ["a", "A", " a"], "same value", False),
         ("x", ["", "NA", ""], "empty", False),
-        ("x", [4, "", "", 7, ""], "empty in 3 of 5 rows", True),
     ],
 )
 def test_set_aside_with_a_reason(title, cells, reason, can_return):
     found = column(cells, title)
     assert (found.kind, found.can_return) == ("aside", can_return)
-    assert reason in found.reason
+    assert reason in str(found.reason)
 
 
 @pytest.mark.parametrize(
     ("title", "cells"),
     [
+        ("dosis", range(12)),
+        ("Monat", range(1, 61)),
+        ("rank", SHUFFLED),
+        ("number", [904, 17, 388, 52]),
+        ("visits per day", [45293, 25355, 35428]),
+        ("x", [4, "", "", 7, "", ""]),
+        ("x", ["05", 17, 38, 52]),
         ("year", range(1947, 1963)),
         ("age", range(18, 66)),
         ("id", [0.5, 1.25, 7.5, 3]),
@@ -68,6 +76,16 @@ def test_stays_a_number_whatever_its_title(title, cells):
         ("x", ["1st", "2nd", "3rd"] * 2, ("1st", "2nd", "3rd")),
         ("x", ["1 Low", "1 Low", "1 Low", "2 High"], ("1 Low", "2 High")),
         ("x", ["Jan", "May", "Jan", "May"], ("Jan", "May")),
+        ("x", ["BB", "Bb", "bb"] * 2, ("BB", "Bb", "bb")),
+        ("x", ["RRYY", "RrYy", "rryy"] * 2, ("RRYY", "RrYy", "rryy")),
+        ("x", ["007", "120", "045"] * 2, ("007", "045", "120")),
+        ("x", ["✓", "", "✓", "", ""], ("✓", "(empty)")),
+        ("x", [1, "", 1, 1, 1], ("1", "(empty)")),
+        (
+            "subject",
+            ["Art", "Maths", "Music", "Latin", "Drama"] * 2,
+            ("Art", "Drama", "Latin", "Maths", "Music"),
+        ),
         ("x", ["0", "0", "0", "some"], ("0", "some")),
     ],
 )
