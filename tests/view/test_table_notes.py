@@ -65,11 +65,12 @@ def test_every_faulty_column_is_named_at_once(told):
     assert 'treat it as a category. There are such cells in "nights" too.' in text
 
 
-def test_losing_many_rows_to_one_feature_comes_with_advice(told):
-    text = told(PLACES.assign(a=PLACES.a.mask(CITY < 2)))
-    assert "Dropped 30 of 90 rows as incomplete" in text
-    assert "leave out the emptiest" in text
-    assert "leave out the emptiest" not in told(PLACES.assign(y=PLACES.y.mask(CITY < 2)))
+def test_many_incomplete_rows_stay_and_the_other_way_is_named(told):
+    gappy = PLACES.assign(a=PLACES.a.mask(CITY < 2))
+    text = told(gappy)
+    assert "Kept 30 incomplete rows. Empty cells: “a” (30)." in text
+    assert "--missing drop" in text
+    assert "Dropped 30 of 90 rows as incomplete" in told(gappy, "--missing", "drop")
 
 
 def test_results_that_the_rows_cannot_give_are_explained(told):

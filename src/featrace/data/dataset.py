@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -90,7 +91,7 @@ class Dataset:
         """The kind of model that predicts the target."""
         return "linear" if self.classes is None else "logistic"
 
-    @property
+    @cached_property
     def widths(self) -> tuple[int, ...]:
         """How many columns of X each feature has."""
         return tuple(
@@ -103,7 +104,7 @@ class Dataset:
         """The feature of each column of X."""
         return [n for n, width in zip(self.names, self.widths, strict=True) for _ in range(width)]
 
-    @property
+    @cached_property
     def precedence(self) -> list[int]:
         """The features, coarsest first and then by name, which column order cannot change.
 

@@ -63,7 +63,7 @@ def test_a_word_in_most_rows_does_not_turn_prices_into_a_category():
     ],
 )
 def test_a_cell_unlike_the_others_is_a_fault(cells, cause):
-    assert column(cells).reason.startswith(
+    assert str(column(cells).reason).startswith(
         f'Row 4, column "x": "{cells[2]}" does not have the {cause}'
     )
 
@@ -94,11 +94,12 @@ def test_a_list_in_a_column_of_text_settles_nothing():
 def test_between_commas_a_point_is_decimal_and_a_comma_groups():
     table = read('x,y\n1.234,"1,234"\n5.678,"2,500"\n')
     assert [c.values.tolist() for c in table.columns] == [[1.234, 5.678], [1234, 2500]]
-    assert "thousands mark" in table.notes[0]
+    assert "thousands mark" in str(table.notes[0])
+    assert [way[1:] for way in table.notes[0].ways] == [("decimal", ",")]
 
 
 def test_one_mistyped_comma_does_not_multiply_its_column_by_a_thousand():
     text = "x;y\n1.234;0.5\n5.678;2.5\n12,5;7\n3.141;1\n"
     with pytest.raises(TwoReadings):
         read(text)
-    assert '"12,5" does not have the decimal mark' in read(text, decimal=".").columns[0].reason
+    assert '"12,5" does not have the decimal mark' in str(read(text, decimal=".").columns[0].reason)

@@ -183,11 +183,11 @@ def _is_clean(X: Floats) -> bool:
 
 
 def _extremes(X: Floats) -> tuple[list[float], list[float]]:
-    # numpy is slow to reduce many short rows, so they are first taken a hundred abreast.
-    if X.flags.c_contiguous and (count := len(X) // 100) > 10:
-        abreast, width = X[: 100 * count].reshape(count, -1), X.shape[1]
+    # numpy is slow to reduce many short rows, so they are first taken 32 abreast.
+    if X.flags.c_contiguous and (count := len(X) // 32) > 10:
+        abreast, width = X[: 32 * count].reshape(count, -1), X.shape[1]
         ends = (abreast.min(axis=0), abreast.max(axis=0))
-        X = np.concatenate([*(end.reshape(-1, width) for end in ends), X[100 * count :]])
+        X = np.concatenate([*(end.reshape(-1, width) for end in ends), X[32 * count :]])
     return X.min(axis=0).tolist(), X.max(axis=0).tolist()
 
 

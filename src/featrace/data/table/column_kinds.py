@@ -130,12 +130,13 @@ def _classify_text(column: Column) -> Column:
         return _one_value(column)
     if column.raw.title and _holds_ids(column):
         return _labels(column, "ids")
+    numbers = column.values is not None  # padded with zeros
     if column.text is None:
-        return _aside(column, UNCOUNTED)
+        return _aside(column, UNCOUNTED, can_return=numbers)
     if column.format.exact and column.can_be_category:
         return column
     if 2 * column.levels > column.rows - column.missing + 1:
-        return _aside(column, NAMES, can_return=column.can_be_category)
+        return _aside(column, NAMES, can_return=numbers or column.can_be_category)
     if column.levels > USUAL_LEVELS:
         return _aside(column, MANY_LEVELS, can_return=True)
     return column

@@ -48,7 +48,12 @@ def prepare_dataset(table: Table, choices: Choices) -> Job[Dataset]:
         related = yield from portion(copied_rows(design.X, y), 0.9, 1)
     excluded = tuple(name for name in table.names if name in choices.exclude)
     raced = [column for column in columns if column is target or column.name in features]
-    notes = [*table.notes, *_cell_notes(raced), *rows.notes, *_unused_notes(set_aside, excluded)]
+    notes = [
+        *table.notes,
+        *_cell_notes(raced, target),
+        *rows.notes,
+        *_unused_notes(set_aside, excluded),
+    ]
     if labels and not classes and labels[0] != labels[1]:
         notes.append(_as_zero_and_one(target.name, labels))
     return Dataset(
@@ -149,7 +154,7 @@ def _check_some_feature(features: Mapping[str, Feature], set_aside: Mapping[str,
     )
 
 
-def _cell_notes(columns: Sequence[Column]) -> list[Message]:
+def _cell_notes(columns: Sequence[Column], target: Column) -> list[Message]:
     notes: list[Message] = []
     for column in columns:
         if words := column.format.missing_words:
@@ -160,7 +165,8 @@ def _cell_notes(columns: Sequence[Column]) -> list[Message]:
                     values=" / ".join(map(shown, sorted(words))),
                 )
             )
-        if column.note:
+        # As the target, numbers are amounts even if zeros pad them.
+        if column.note and not (column is target and column.text and column.values is not None):
             notes.append(column.note)
     return notes
 

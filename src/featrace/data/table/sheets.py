@@ -63,9 +63,9 @@ class Workbook:
                 if part.target in reader.valid_files and "chartsheet" not in part.Type
             ]
             self._parts = {sheet.name: part for sheet, part in sheets}
-            self.titles = list(self._parts)
-            self.visible = [sheet.name for sheet, _part in sheets if sheet.state == "visible"]
-            self.visible = self.visible or [self.titles[0]]
+            self.titles: list[str] = list(self._parts)
+            visible = [sheet.name for sheet, _part in sheets if sheet.state == "visible"]
+            self.visible: list[str] = visible or [self.titles[0]]
         self._strings: list[str] = []
 
     def read_strings(self) -> Job[None]:

@@ -140,14 +140,17 @@ class Evidence:
         tolerance[:, SUM] += np.fmin(self._unit * np.sqrt(figures[:, COUNT]), size[:, 0] / 500)
         tolerance[:, COUNT] = 0
         tolerance[:, [LOWEST, HIGHEST]] *= rounding > self._unit
-        return tolerance + 1e-9 * size
+        tolerance += 1e-9 * size
+        return tolerance
 
     def _telling(self, cells: Floats, figures: Floats) -> NDArray[np.bool_]:
         """Where a match would say something: not with a common value, nor in a planned column."""
         low, high = figures[:, [LOWEST]], figures[:, [HIGHEST]]
         count, rows = (self._sample == cells).sum(axis=1, keepdims=True), len(self._sample)
         # A sum of one term, or the mean of a constant, is that value again.
-        telling = np.repeat((cells != low) & (cells != high), figures.shape[1], axis=1)
+        telling = np.repeat(
+            (cells != low) & (cells != high) & (cells != 0), figures.shape[1], axis=1
+        )
         telling[:, [LOWEST, HIGHEST]] = (low < high) & (count <= max(2, _COMMON_EXTREME * rows))
         # Planned values lie evenly about their middle, and may include a centre point.
         off_centre = np.abs(figures[:, [MEAN]] - (low + high) / 2)
@@ -159,7 +162,8 @@ class Evidence:
         """ln of the chance that a cell of its column falls so near to a given number."""
         finest = np.fmin(self._unit, _last_digit(cells))
         reach = 2 * np.fmax(self._spread, np.abs(cells - self._centre))
-        return np.log(np.minimum(np.maximum(2 * errors, finest) / reach, 1))
+        closeness: Floats = np.log(np.minimum(np.maximum(2 * errors, finest) / reach, 1))
+        return closeness
 
 
 def _last_digit(values: Floats) -> Floats:

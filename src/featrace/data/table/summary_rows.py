@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from featrace.data.table.summary_evidence import NO_EVIDENCE, Evidence, quietly, statistics
+from featrace.data.table.summary_evidence import AGREES, NO_EVIDENCE, Evidence, quietly, statistics
 from featrace.engine.arrays import Floats, Ints
 from featrace.jobs import Job
 
@@ -57,6 +57,9 @@ def _at_the_ends(
     for above, below in _hopeful_ends(numbers, evidence):
         ends = np.array([*range(above), *range(rows - below, rows)])
         chances = evidence.chances(numbers[ends], statistics(numbers[above : rows - below]))
+        # In sorted data, the outer rows can repeat each other and so be their own extremes.
+        copies = (numbers[ends] == numbers[np.where(ends < above, ends + 1, ends - 1)]).all(axis=1)
+        chances[copies] = np.maximum(chances[copies], AGREES)
         chances += [2 * _CERTAIN * (place in labelled) for place in places[ends].tolist()]
         chance = np.minimum(chances, _UNEXPLAINED_ROW).sum()
         # One row must be certain, and then those beside it need only agree.

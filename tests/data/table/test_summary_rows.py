@@ -1,0 +1,95 @@
+"""A row is dropped when arithmetic shows it to be a summary, and only then."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.data.table.tables import measurements, notes, read
+
+
+def rows_of(*parts, index=False):
+    frames = [part.to_frame().T if part.ndim == 1 else part for part in parts]
+    return read(pd.concat(frames).to_csv(index=index))
+
+
+def in_thirds(frame, summarise):
+    size = len(frame) // 3
+    parts = [frame[:size], frame[size : 2 * size], frame[2 * size :]]
+    return [piece for part in parts for piece in summarise(part)]
+
+
+LAYOUTS = {
+    "sum": lambda f: [f, f.sum()],
+    "mean and count": lambda f: [f, f.mean().round(2), f.count()],
+    "mean and deviation": lambda f: [f, f.mean().round(2), f.std().round(2)],
+    "median": lambda f: [f, f.median()],
+    "extremes": lambda f: [f, f.min(), f.max()],
+    "eight statistics": lambda f: [f, f.describe().round(3)],
+    "means beside a sum": lambda f: [f, f.agg({"a": "mean", "b": "mean", "c": "mean", "y": "sum"})],
+    "one sum alone": lambda f: [f, f[["y"]].sum()],
+    "total on top": lambda f: [f.sum(), f],
+    "at both ends": lambda f: [f.sum(), f, f.mean().round(2)],
+    "total in the middle": lambda f: [f[:7], f.sum(), f[7:]],
+    "mean in the middle": lambda f: [f[:7], f.mean(), f[7:]],
+    "subtotals": lambda f: [*in_thirds(f, lambda part: [part, part.sum()]), f.sum()],
+    "subtotals on top": lambda f: [f.sum(), *in_thirds(f, lambda part: [part.sum(), part])],
+    "means of groups": lambda f: in_thirds(f, lambda part: [part, part.mean()]),
+    "nested subtotals": lambda f: in_thirds(
+        f, lambda part: [*in_thirds(part, lambda rows: [rows, rows.sum()]), part.sum()]
+    ),
+    "a group of one": lambda f: [f[:9], f[:9].sum(), f[9:10], f[9:10], f[10:], f[10:].sum()],
+}
+
+
+@pytest.mark.parametrize("rows", [27, 450, 6000])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_summaries_are_dropped_without_any_label(layout, rows):
+    frame = pd.DataFrame(measurements(rows, seed=rows))
+    table = rows_of(*LAYOUTS[layout](frame))
+    assert table.columns[3].values.tolist() == frame.y.tolist()
+    assert " up other rows" in notes(table)
+
+
+def test_a_label_among_numbers_goes_with_its_row():
+    frame = pd.DataFrame(measurements(), index=pd.RangeIndex(1960, 2020, name="vuosi"))
+    table = rows_of(frame, frame.sum().rename("Yhteensä"), index=True)
+    assert (table.rows, table.columns[0].values[-1]) == (60, 2019)
+
+
+def test_a_label_and_arithmetic_together_settle_a_row_that_looks_like_data():
+    frame = pd.DataFrame(measurements()).round()[["a", "y"]].rename(index="town {}".format)
+    assert rows_of(frame, frame.median().rename("Median"), index=True).rows == 60
+    assert rows_of(frame, frame.median().rename("Medina"), index=True).rows == 61
+
+
+@pytest.mark.parametrize("label", ["Total", "Average", "Mean"])
+def test_a_label_alone_drops_nothing(label):
+    frame = pd.DataFrame(measurements()).rename(index={59: label})
+    assert rows_of(frame, index=True).rows == 60
+
+
+def test_one_chance_sum_drops_nothing():
+    frame = pd.DataFrame(measurements(8))
+    frame.loc[7, "y"] = frame.y[:7].sum()
+    assert rows_of(frame).rows == 8
+
+
+def ordinary_tables():
+    random = np.random.RandomState(0)
+    corners = np.array(list(product([-1, 1], repeat=4)))
+    yield "a centre point", np.vstack([corners, [0] * 4]) * [1, 2.5, 10, 0.1] + 20
+    yield "straight lines", np.arange(21)[:, None] * [1.25, 2.5, 3.75]
+    yield "one answer throughout", np.vstack([random.randint(1, 6, (80, 12)), [3] * 12, [5] * 12])
+    yield "zeros first", np.sort(random.poisson(0.7, (300, 6)) * 2.5, axis=0)
+    yield "repeated subjects", np.repeat(random.standard_normal((20, 6)).round(2), 8, axis=0)
+    yield "growth", random.uniform(0, 1, (40, 5)).cumsum(axis=0).round(2)
+    for seed in range(60):
+        numbers = random.lognormal(2, 1, (random.randint(6, 150), random.randint(2, 7)))
+        yield f"random {seed}", numbers.round(seed % 3)
+
+
+def test_ordinary_tables_lose_no_row():
+    tables = {name: pd.DataFrame(numbers).add_prefix("x") for name, numbers in ordinary_tables()}
+    assert [name for name, frame in tables.items() if rows_of(frame).rows < len(frame)] == []
