@@ -118,7 +118,7 @@ def test_the_suggested_target_is_named_so_or_is_the_last_measurement(header, tar
 )
 def test_the_examples_read_as_they_are(key, shape):
     example = examples.EXAMPLES[key]
-    assert dataset(examples.load(key), example.target, exclude=example.exclude).X.shape == shape
+    assert dataset(examples.load(key), example.target).X.shape == shape
 
 
 @pytest.mark.skipif(not REFERENCE.is_dir(), reason="the reference tables are absent")
