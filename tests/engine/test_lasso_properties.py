@@ -58,6 +58,11 @@ def test_the_penalty_is_the_best_for_a_pipeline_on_the_same_folds(splits):
     assert found.best.cv_r2 == pytest.approx(score(found.best.alpha), abs=1e-8)
     rivals = found.best.alpha * np.array([0.1, 0.5, 0.9, 0.99, 1.01, 1.1, 2])
     assert found.best.cv_r2 > max(map(score, rivals))
+    in_folds = cross_val_score(pipeline(found.best.alpha), X, y, cv=splits)
+    bar = in_folds.mean() - in_folds.std(ddof=1) / len(in_folds) ** 0.5
+    assert found.one_se.cv_r2 == pytest.approx(score(found.one_se.alpha), abs=1e-8)
+    assert found.one_se.cv_r2 == pytest.approx(bar, abs=1e-7)
+    assert (found.curve[found.alphas > found.one_se.alpha] < bar).all()
     coefficients = pipeline(found.best.alpha).fit(X, y)[-1].coef_
     np.testing.assert_allclose(found.best.fitted.slopes * X.std(axis=0), coefficients, atol=1e-8)
     assert found.best.features == set(np.flatnonzero(coefficients))
