@@ -10,75 +10,81 @@ from typing import NamedTuple
 
 import numpy as np
 
-from featrace.engine.arrays import Flags, Floats
+from featrace.engine.arrays import Flags, Floats, Ints
 from featrace.jobs import Job
 
 MOST_STEPS = 16  # a weak feature's flip takes 2 or 3, and a strong one's 5
-ASTRAY = 1e12  # no step could lower a real deviance by this much
+ASTRAY = 1e22  # tolerances: no real deviance could fall so far
+IDLE_CELLS = 10_000  # to carry fewer settled fits × rows along costs less than to take them out
 
 
 class Inverses(NamedTuple):
     """Each fit's inverse Hessian: its fold's, plus a few outer products of left and right."""
 
     shared: Floats  # (fold, term, term)
-    left: Floats  # (fold, flip, term, product)
-    right: Floats  # (fold, flip, product, term)
+    left: Floats  # (fold, flip, product, term)
+    right: Floats
 
     def times(self, pulls: Floats) -> Floats:
         steps: Floats = pulls @ self.shared
-        steps += (pulls[:, :, None] @ self.left @ self.right)[:, :, 0]
+        steps += (pulls[:, :, None] @ self.left.mT @ self.right)[:, :, 0]
         return steps
 
-    def of(self, flips: Flags) -> Inverses:
-        return Inverses(self.shared, self.left.compress(flips, 1), self.right.compress(flips, 1))
+    def of(self, flips: Ints) -> Inverses:
+        return Inverses(self.shared, self.left.take(flips, 1), self.right.take(flips, 1))
 
 
 def descend(
     pulls_at: Callable[[Floats], Job[Floats]],
     at: Floats,
-    free: Flags,
+    free: Floats,
     inverses: Inverses,
     tolerances: Floats,
+    rows: int,
 ) -> Job[tuple[Floats, Flags]]:
     """Move the free coefficients: where they end, and which flips have settled in every fold.
 
-    A step is the last if it would lower the deviance by less than its fold's tolerance.
+    A fit has settled when a step would lower its deviance by less than its fold's tolerance.
     """
     ends, settled = np.zeros(at.shape), np.zeros(at.shape[1], dtype=bool)
-    flips, tolerances = np.arange(at.shape[1]), tolerances[:, None]
+    flips, tolerances = np.arange(at.shape[1]), tolerances[:, None, None]
+    noise = tolerances / 1000
     steps = before = ends
     for count in range(MOST_STEPS):
         pulls = free * (yield from pulls_at(at))
         if count:
-            inverses, steps = _learn(inverses, steps, before, pulls)
+            inverses, steps = _learn(inverses, steps, before, pulls, noise)
         else:
             steps = inverses.times(pulls)
         steps *= free
-        at, before, gains = at + steps, pulls, np.abs(np.vecdot(steps, pulls))
-        moving = np.logical_or.reduce(gains > tolerances)
-        if not gains.max() < ASTRAY:
-            break
-        if not moving.all():  # those that have settled leave the batch
-            ends[:, flips], settled[flips] = at, ~moving
-            if not moving.any():
+        at, before = at + steps, pulls
+        gains = np.abs(np.vecdot(steps, pulls, keepdims=True)) / tolerances
+        worst = np.maximum.reduce(gains, axis=(0, 2)).tolist()
+        moving = [1 < gain < ASTRAY for gain in worst]
+        last = count == MOST_STEPS - 1 or not any(moving)
+        if last or moving.count(False) * len(at) * rows > IDLE_CELLS or max(worst) >= ASTRAY:
+            ends[:, flips], settled[flips] = at, [gain <= 1 for gain in worst]
+            if last:
                 break
-            flips, inverses = flips[moving], inverses.of(moving)
-            at, steps, before, free = (a.compress(moving, 1) for a in (at, steps, before, free))
+            stay = np.flatnonzero(moving)
+            flips, inverses = flips[stay], inverses.of(stay)
+            at, steps, before, free = (part.take(stay, 1) for part in (at, steps, before, free))
     return ends, settled
 
 
 def _learn(
-    inverses: Inverses, taken: Floats, before: Floats, pulls: Floats
+    inverses: Inverses, taken: Floats, before: Floats, pulls: Floats, noise: Floats
 ) -> tuple[Inverses, Floats]:
     """Correct the inverses by how the last step changed the pulls, and give the next step."""
     steps, change = inverses.times(pulls), before - pulls
-    expected = taken - steps  # the step that the old inverse would put that change down to
     curvature = np.vecdot(taken, change, keepdims=True)
-    curvature[curvature < 1e-24] = np.inf  # a fold that has stopped teaches nothing
-    stretch = (1 + np.vecdot(expected, change, keepdims=True) / curvature) / 2
-    partner = (stretch * taken - expected) / curvature
-    # The correction is taken × partner + partner × taken, as outer products.
-    left = np.concatenate([inverses.left.mT, taken[:, :, None], partner[:, :, None]], axis=2).mT
-    right = np.concatenate([inverses.right, partner[:, :, None], taken[:, :, None]], axis=2)
-    steps += (pulls[:, :, None] @ left[..., -2:] @ right[:, :, -2:])[:, :, 0]
+    curvature[curvature < noise] = np.inf  # a fit that has stopped teaches nothing
+    # The textbook's update is then taken × partner + partner × taken, as outer products.
+    overlap = np.vecdot(steps, change, keepdims=True) / (curvature + curvature)
+    partner = (steps - overlap * taken) / curvature
+    steps += taken * np.vecdot(partner, pulls, keepdims=True)
+    steps += partner * np.vecdot(taken, pulls, keepdims=True)
+    taken, partner = taken[:, :, None], partner[:, :, None]
+    left = np.concatenate([inverses.left, taken, partner], axis=2)
+    right = np.concatenate([inverses.right, partner, taken], axis=2)
     return Inverses(inverses.shared, left, right), steps

@@ -1,6 +1,5 @@
 """The rows as every fit reads them, and the part that each row plays in each fold."""
 
-from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -11,17 +10,9 @@ from featrace.engine.linear.factors import Factors, Reduction
 from featrace.engine.linear.first_sweep import independent
 from featrace.engine.linear.fit import solve
 from featrace.engine.linear.qr import triangle
+from featrace.engine.logistic.blocks import row_blocks
 from featrace.engine.logistic.likelihood import deviances, null_deviance
 from featrace.jobs import Job
-
-BLOCK_CELLS = 50_000  # a block of this size is worked on inside the processor's cache
-
-
-def blocks(count: int, cells_each: int, most: int = BLOCK_CELLS) -> Iterator[slice]:
-    """Cut `count` things into even runs of about `most` cells."""
-    runs = -(-count * cells_each // most) or 1
-    step = -(-count // runs) or 1
-    return (slice(first, first + step) for first in range(0, count, step))
 
 
 def signed_terms(X: Floats, y: Floats, rows: Ints, reduction: Reduction) -> Job[Floats]:
@@ -31,7 +22,7 @@ def signed_terms(X: Floats, y: Floats, rows: Ints, reduction: Reduction) -> Job[
     """
     terms = np.empty((X.shape[1] + 1, len(rows)))
     terms[0] = 2 * y[rows] - 1
-    for block in blocks(len(rows), len(terms)):
+    for block in row_blocks(len(rows), len(terms), 1):
         scaled = (X[rows[block]] - reduction.means[:-1]) / reduction.scales[:-1]
         np.multiply(scaled.T, terms[0, block], out=terms[1:, block])
         yield block.start / len(rows)
@@ -58,7 +49,6 @@ class Design:
                 self.trains[fold] = np.bincount(folds.trains[fold], minlength=rows)
             else:
                 self.trains[fold, test] = 0
-        self.tests = tests
         self.independent = independent(factors.train, len(terms) - 1)  # as in most tables
         counts = [(int(np.count_nonzero(terms[0, rows] > 0)), len(rows)) for rows in tests]
         if pooled:
@@ -67,6 +57,12 @@ class Design:
             null = [len(tests) * null_deviance(*count) for count in counts]
         # (fold,): a fold's share of the loss is its deviance over this.
         self.null_deviances = np.array([deviance or 1.0 for deviance in null])
+        # (fold, row): the held-out rows. Those that only fill up a short fold have no share.
+        self._tests = np.zeros((len(tests), max(map(len, tests))), dtype=np.intp)
+        self._shares = np.zeros(self._tests.shape)
+        for fold, test in enumerate(tests):
+            self._tests[fold, : len(test)] = test
+            self._shares[fold, : len(test)] = 1 / self.null_deviances[fold]
 
     def terms_of(self, features: frozenset[int]) -> list[int]:
         spans = self.factors.spans
@@ -79,6 +75,15 @@ class Design:
         if features and not self.independent:
             working[:, 1:] = (yield from solve(self.factors, features)).working
         return working
+
+    def base_rates(self) -> Floats | None:
+        """(fold, term): the fit without features, unless some fold trains on one class."""
+        events, others = self.trains @ (self.terms[0] > 0), self.trains @ (self.terms[0] < 0)
+        if not (events * others).all():
+            return None
+        coefficients = np.zeros((len(events), len(self.terms)))
+        coefficients[:, 0] = np.log(events / others)
+        return coefficients
 
     @cached_property
     def singles(self) -> tuple[Floats, Floats]:
@@ -110,13 +115,12 @@ class Design:
         axes: Floats = np.linalg.inv(factor).mT * working[..., None] * working[:, None]
         return axes
 
-    def fold_losses(self, coefficients: Floats) -> Job[Floats]:
-        """(fold, model), for coefficients of shape (fold, model, term)."""
-        losses = np.zeros(coefficients.shape[:2])
-        for fold, rows in enumerate(self.tests):
-            for block in blocks(len(rows), max(coefficients.shape[1:])):
-                margins = coefficients[fold] @ self.terms.take(rows[block], axis=1)
-                losses[fold] += deviances(margins).sum(axis=1)
-                yield fold / len(self.tests)
-        losses /= self.null_deviances[:, None]
-        return losses
+    def fold_losses(self, coefficients: Floats, terms: Ints | slice = slice(None)) -> Job[Floats]:
+        """(fold, model), for coefficients (fold, model, term) of these terms."""
+        folds, models, width = coefficients.shape
+        losses, columns = np.zeros((folds, models, 1)), self.terms[terms]
+        for block in row_blocks(self._tests.shape[1], folds * max(models, width), width):
+            margins = coefficients @ columns.take(self._tests[:, block], axis=1).swapaxes(0, 1)
+            losses += deviances(margins) @ self._shares[:, block, None]
+            yield 0.0
+        return losses[..., 0]

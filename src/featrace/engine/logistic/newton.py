@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from featrace.engine.arrays import Flags, Floats, Ints
-from featrace.engine.logistic.design import Design, blocks
+from featrace.engine.logistic.blocks import blocks, row_blocks
+from featrace.engine.logistic.design import Design
 from featrace.engine.logistic.likelihood import RESTRAINT, costs, curvatures, doubts
+from featrace.engine.slices import per_slice
 from featrace.jobs import Job, portion
 
 BATCH_CELLS = 250_000  # fits × terms × rows
@@ -28,7 +30,8 @@ def fit(design: Design, working: Sequence[Flags], near: Floats | None = None) ->
     terms = np.argsort(~flags, axis=1, kind="stable")[:, :width]  # idle ones fill up the narrower
     works = np.take_along_axis(flags, terms, axis=1)
     found = np.empty(terms.shape)
-    for batch in blocks(len(flags), width * design.terms.shape[1], BATCH_CELLS):
+    most = min(BATCH_CELLS // (width * design.terms.shape[1]), per_slice(4 * width**3))
+    for batch in blocks(len(flags), most):
         fitting = _fit_batch(design, folds[batch], terms[batch], works[batch], near)
         done = batch.start / len(flags)
         found[batch] = yield from portion(fitting, done, done)
@@ -73,7 +76,7 @@ def _fit_batch(
 def whitened_rows(design: Design, axes: Floats, terms: Ints) -> Job[Floats]:
     """(fit, axis, row)"""
     rows = np.empty((*terms.shape, design.terms.shape[1]))
-    for block in blocks(rows.shape[2], terms.size, BATCH_CELLS):
+    for block in row_blocks(rows.shape[2], terms.size, terms.shape[1]):
         np.matmul(axes, design.terms[terms, block], out=rows[..., block])
         yield 0.0
     return rows
@@ -83,7 +86,7 @@ def hessians(rows: Floats, weights: Floats) -> Job[Floats]:
     """(fit, axis, axis): the weighted inner products of the rows, which the fits may share."""
     (fits, count), width, roots = weights.shape, rows.shape[1], np.sqrt(weights)
     total = np.zeros((fits, width, width))
-    for block in blocks(count, fits * width, BATCH_CELLS):
+    for block in row_blocks(count, fits * width, width):
         weighted = rows[..., block] * roots[:, None, block]
         total += weighted @ weighted.mT
         yield 0.0

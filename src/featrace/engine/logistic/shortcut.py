@@ -14,7 +14,8 @@ import numpy as np
 from featrace.engine.arrays import Flags, Floats
 from featrace.engine.linear.block import FAINT
 from featrace.engine.logistic.bfgs import Inverses, descend
-from featrace.engine.logistic.design import Design, blocks
+from featrace.engine.logistic.blocks import row_blocks
+from featrace.engine.logistic.design import Design
 from featrace.engine.logistic.likelihood import RESTRAINT, SURE, curvatures, doubts
 from featrace.engine.logistic.newton import hessians
 from featrace.jobs import Job
@@ -22,7 +23,7 @@ from featrace.jobs import Job
 LEAP = 8.0  # a margin that grows by more may have landed where the cost is flat, short of the best
 SINGULAR = 1e13  # an inverse with larger entries has too few digits left to steer by
 # Single precision halves the work. On this many rows its rounding is far under the tolerance,
-MANY_ROWS = 500
+MANY_ROWS = 100
 TAME = 1e3  # if no entry of the inverse is larger than this.
 
 
@@ -40,58 +41,57 @@ class Batch:
         terms = sorted({*inside}.union(*flipped))
         self.design = design
         self.terms = slice(None) if len(terms) == len(design.terms) else np.array(terms)
-        self.flipped = np.searchsorted(terms, flipped)  # (flip, width): places in `terms`
+        self.flipped = np.array([[*map(terms.index, own)] for own in flipped])  # (flip, width)
         self.adds = np.array([own[0] not in inside for own in flipped])
         self.rows = design.terms[self.terms]
         self.grams = design.grams[:, self.terms][..., self.terms]
+        self.restraints = -RESTRAINT * self.grams
 
-    def fit(self, fitted: Floats, working: Flags, misses: Floats) -> Job[Found]:
+    def fit(self, now: Floats, works: Flags, misses: Floats) -> Job[Found]:
         """Start from the model's coefficients and working terms, both (fold, term).
 
         A first step misses by much the same as it did from the model before, so it allows for that.
         """
-        found = Found(np.zeros(len(self.adds), dtype=bool), *np.zeros((2, *misses.shape)))
-        now, works, counts = fitted[:, self.terms], working[:, self.terms], self.design.trains
-        doubt = doubts(now @ self.rows)
+        counts, doubt = self.design.trains, doubts(now @ self.rows)
         hessian = yield from hessians(self.rows[None], counts * curvatures(doubt))
-        shared = _inverse(hessian, works)
+        identity, adds = np.eye(len(self.rows)), self.adds[:, None]
+        shared = _inverse(hessian, works, identity)
         if shared is None:
-            return found
+            return Found(np.zeros(len(adds), dtype=bool), *np.zeros((2, *misses.shape)))
 
         # A term's direction: if it is in, how the others make up for a change in it; if it is
         # out, the part of it that they do not explain.
-        unexplained = np.eye(len(self.rows)) - hessian @ shared
-        directions = np.where(works[..., None], shared, unexplained)[:, self.flipped]
+        unexplained = identity - hessian @ shared
+        yield 0.0
+        directions = np.where(works[..., None], shared, unexplained).take(self.flipped, axis=1)
         spreads = directions @ hessian[:, None] @ directions.mT  # (fold, flip, width, width)
         plain = self._plain(works, unexplained, spreads)
         if not plain.any():
-            return found
-        flipped, adds, directions = self.flipped[plain], self.adds[plain], directions[:, plain]
-        inverse_spreads = np.linalg.inv(spreads[:, plain])
+            return Found(plain, *np.zeros((2, *misses.shape)))
+        spreads[:, ~plain] = np.eye(spreads.shape[2])
+        inverse_spreads = np.linalg.inv(spreads) if spreads.shape[2] > 1 else 1 / spreads
         scaled = inverse_spreads @ directions
-        inverses = Inverses(shared, directions.mT, np.where(adds[:, None, None], scaled, -scaled))
-        free = works[:, None].repeat(len(adds), axis=1)
-        free[:, np.arange(len(adds))[:, None], flipped] = adds[:, None]
+        inverses = Inverses(shared, directions, np.where(adds[..., None], scaled, -scaled))
+        # 1 for the terms that work after each flip. One that is not plain stays where it is.
+        free = np.abs(works[:, None] - identity[self.flipped].sum(axis=1)) * plain[:, None]
 
         # The first step is Newton's: along the pull on the new terms, or to 0 for those that go.
         pulls = np.vecdot(directions, ((counts * doubt) @ self.rows.T)[:, None, None])
-        amounts = np.where(adds[:, None], pulls, -now[:, flipped])
+        amounts = np.where(adds, pulls, -now.take(self.flipped, axis=1))
         first = now[:, None] + (amounts[:, :, None] @ scaled)[:, :, 0]
-        start = free * (first + misses[:, plain][..., self.terms])
 
         rows = self.rows
         if self._allows_single_precision(shared, inverse_spreads):
             rows, counts = self.design.singles[0][self.terms], self.design.singles[1]
         pulls_at, tolerances = partial(self._pulls, rows, counts), self._tolerances(shared, works)
-        ends, settled = yield from descend(pulls_at, start, free, inverses, tolerances)
+        descent = descend(
+            pulls_at, free * (first + misses), free, inverses, tolerances, rows.shape[1]
+        )
+        ends, settled = yield from descent
+        settled &= plain
         if adds.any():  # only an addition can separate the classes anew
-            settled[adds] &= (yield from _leaps(rows, ends[:, adds] - now[:, None])) < LEAP
-        found.settled[plain] = settled
-        for whole, part in (found.coefficients, ends), (found.misses, ends - first):
-            spread_out = np.zeros((*part.shape[:2], whole.shape[2]))
-            spread_out[..., self.terms] = part
-            whole[:, found.settled] = spread_out[:, settled]
-        return found
+            settled &= ~self.adds | ((yield from _leaps(rows, ends - now[:, None])) < LEAP)
+        return Found(settled, ends, (ends - first) * settled[:, None])
 
     def _plain(self, works: Flags, unexplained: Floats, spreads: Floats) -> Flags:
         """The flips whose own terms all start or stop working, while no others do."""
@@ -123,9 +123,9 @@ class Batch:
 
     def _pulls(self, rows: Floats, counts: Floats, at: Floats) -> Job[Floats]:
         """Minus the gradient of the cost. Most of a race's time goes here."""
-        pulls = -RESTRAINT * at @ self.grams
+        pulls = at @ self.restraints
         flat = at.reshape(-1, at.shape[2]).astype(rows.dtype, copy=False)
-        for block in blocks(rows.shape[1], len(flat)):
+        for block in row_blocks(rows.shape[1], *flat.shape):
             cells = flat @ rows[:, block]  # the margins, which become the doubts in place
             np.minimum(cells, SURE, out=cells)
             np.exp(cells, out=cells)
@@ -137,11 +137,11 @@ class Batch:
         return pulls
 
 
-def _inverse(hessian: Floats, works: Flags) -> Floats | None:
+def _inverse(hessian: Floats, works: Flags, identity: Floats) -> Floats | None:
     """Of the working terms' Hessian, with zeros for the other terms."""
     both = works[:, None] & works[..., None]
     try:
-        inverse = both * np.linalg.inv(np.where(both, hessian, np.eye(works.shape[1])))
+        inverse = both * np.linalg.inv(np.where(both, hessian, identity))
     except np.linalg.LinAlgError:
         return None
     return (inverse + inverse.mT) / 2 if np.abs(inverse).max() < SINGULAR else None
@@ -151,7 +151,7 @@ def _leaps(rows: Floats, changes: Floats) -> Job[Floats]:
     """(flip,): the most that any row's margin grows, in any fold."""
     flat = changes.reshape(-1, changes.shape[2]).astype(rows.dtype, copy=False)
     leaps = np.zeros(len(flat))
-    for block in blocks(rows.shape[1], len(flat)):
+    for block in row_blocks(rows.shape[1], *flat.shape):
         np.maximum(leaps, (flat @ rows[:, block]).max(axis=1), out=leaps)
         yield 0.0
     return np.asarray(leaps.reshape(changes.shape[:2]).max(axis=0))

@@ -1,0 +1,19 @@
+"""Long tables are worked through in blocks, which bound the memory and the page's pauses."""
+
+from featrace.engine.slices import per_slice
+
+CACHE_CELLS = 50_000  # a block of this size stays inside the processor's cache
+
+
+def blocks(count: int, most: int) -> list[slice]:
+    """Cut `count` things into even runs of at most this many."""
+    if count <= most:
+        return [slice(0, count)]
+    runs = -(-count // max(most, 1))
+    step = -(-count // runs)
+    return [slice(first, first + step) for first in range(0, count, step)]
+
+
+def row_blocks(rows: int, cells: int, terms: int) -> list[slice]:
+    """For work on this many cells of each row, each of which is a sum over some terms."""
+    return blocks(rows, min(max(CACHE_CELLS // cells, 64), per_slice(cells * terms)))
