@@ -48,7 +48,7 @@ def subsets_view(record: SubsetsRecord) -> str:
         heading(record.problem),
         record.notes,
         h.p[h.b[best_model(record)]],
-        sizes.chosen_sizes(found),
+        sizes.chosen_sizes(found, rule),
         _if_styled(sizes.size_charts(found, rule)),
         disclosure("", sizes.size_title(found), sizes.models_by_size(names, found)),
         disclosure(

@@ -35,7 +35,7 @@ def draw(
     if own:
         marks.append(plot.dots(*points([own]), "you"))
         if 0 <= plot.y.share([own[1]])[0] <= 1:
-            you = plot.label(model_map.place(own[0]), own[1], _("You"), "below")
+            you = plot.label(model_map.place(own[0]), own[1], _("You"), "you")
     description = _(
         "Score against size. The best of all has {n} features and scores {value}. "
         "Use the arrow keys to visit the models.",

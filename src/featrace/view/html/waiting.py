@@ -1,14 +1,20 @@
 """What stands in a result's place while it is being worked out, or if it is not to be had."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from htpy import Node
 
-from featrace.analysis import durations
 from featrace.analysis.named_race import NamedRace
 from featrace.lab.job_runner import Cancelled
-from featrace.lab.surveys import SoFar
 from featrace.messages import InputError, _
 from featrace.view.html.widgets import button, hint, row, working
 from featrace.view.text.numbers import count
+
+if TYPE_CHECKING:  # the opening screen has no use for these
+    from featrace.analysis.durations import Kind
+    from featrace.lab.surveys import SoFar
 
 
 def in_place_of(missing: InputError | None, doing: str, key: str) -> Node:
@@ -27,6 +33,8 @@ def survey_status(so_far: SoFar, doing: str, key: str) -> Node:
     return in_place_of(so_far.stopped, doing, key) if so_far.done != so_far.wanted else None
 
 
-def if_slow(race: NamedRace, job: durations.Kind, repeats: int = 1) -> Node:
-    warning = durations.slow_warning(race.problem, job, slowdown=durations.BROWSER, repeats=repeats)
+def if_slow(race: NamedRace, job: Kind, repeats: int = 1) -> Node:
+    from featrace.analysis.durations import BROWSER, slow_warning
+
+    warning = slow_warning(race.problem, job, slowdown=BROWSER, repeats=repeats)
     return hint(str(warning)) if warning else None

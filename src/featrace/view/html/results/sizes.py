@@ -16,12 +16,16 @@ from featrace.view.text.names import method_name, rule_name
 from featrace.view.text.sizes import detour_summary, detour_table, size_choices, size_table
 
 
-def chosen_sizes(sizes: SizePaths) -> Node:
-    return h.p[" ".join(size_choices(sizes))]
+def chosen_sizes(sizes: SizePaths, rule: Rule) -> Node:
+    """`rule` is the one that chose each size's models."""
+    textbook = _(
+        "Here each size's model is chosen by CV R². Textbooks take the closest fit of each size: "
+        "for their curves, choose BIC as the rule."
+    )
+    return [h.p[" ".join(size_choices(sizes))], hint(textbook) if rule.held_out else None]
 
 
 def size_charts(sizes: SizePaths, rule: Rule) -> Node:
-    """`rule` is the one that chose each size's models."""
     criteria = (_criterion(sizes, RULES[name]) for name in sizes.leading[0].criteria)
     return [
         h.div(".plots.pair")[_errors(sizes), _beside_the_best(sizes, rule)],

@@ -19,7 +19,7 @@ def verdict(record: RaceRecord) -> Node:
 
 def standings(race: NamedRace) -> Node:
     titles, lines = standings_table(race)
-    rows = [
+    rows: list[list[Node]] = [
         [h.b(class_=["method", method])[name], *cells]
         for method, (name, *cells) in zip(race.finals, lines, strict=True)
     ]

@@ -111,7 +111,7 @@ def _own_model(race: NamedRace, mine: frozenset[int]) -> Node:
         for feature, (name, shown) in enumerate(zip(race.dataset.names, labels(race), strict=True))
     ]
     return [
-        hint(_("Can you beat the methods? Flip features in and out of your own model.")),
+        hint(_("Flip features in and out of your own model, and watch its dot move.")),
         h.div(".toggles", role="group", aria_label=_("Your model"))[toggles],
     ]
 
@@ -138,7 +138,7 @@ def _size_charts(race: NamedRace, found: SizePaths, language: str) -> str:
     names, rule = labels(race), ranking_judge(race.judge).rule
     tables = [sizes.models_by_size(names, found), sizes.detours(names, found, rule)]
     return html(
-        sizes.chosen_sizes(found),
+        sizes.chosen_sizes(found, rule),
         sizes.size_charts(found, rule),
         disclosure("models-by-size", sizes.size_title(found), tables),
     )
