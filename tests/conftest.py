@@ -13,9 +13,9 @@ else:
 
 @pytest.fixture
 def spanish(tmp_path):
-    from featrace.site.bundles import compile_catalogs
+    from featrace.site.catalogs import write_catalogs
 
-    compile_catalogs(tmp_path)
+    write_catalogs(tmp_path)
     messages.speak("es", tmp_path)
     yield
     messages.speak("en")

@@ -69,6 +69,8 @@ def visit(new_page, address):
         page = new_page(*size, **options)
         page.goto(path if "://" in path else address + path)
         page.wait_for_selector("main[data-ready]")
+        # With all our code there, a control has had its effect as soon as it is used.
+        page.wait_for_selector("html.embed, html[data-installed~=more][data-installed~=libraries]")
         return page
 
     return visit

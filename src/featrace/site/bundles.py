@@ -1,68 +1,89 @@
-"""Sort the runtime and our code into bundles, and pack each."""
+"""Sort the runtime and our code into bundles: those that the opening race needs, and the rest."""
 
-import gzip
+import json
+import sys
 from pathlib import Path
 
-import polib
-
-from featrace.messages import LOCALE
 from featrace.site import archive
 from featrace.site.bytecode import compiled
+from featrace.site.catalogs import catalogs
 from featrace.site.downloads import PYODIDE, unpacked
-from featrace.site.imports import imports
+from featrace.site.imports import imports, module_name
 from featrace.site.javascript_rewrites import scripts
 from featrace.site.libraries import libraries, pyscript_imports
-from featrace.site.machine import Files, cached, read_files
+from featrace.site.machine import Files, cached, read_files, run
+from featrace.site.packing import packed
+from featrace.web_files import WEB
 
 PACKAGE = Path(__file__).parents[1]
 # The layers above the page, which it may not import, and what the build turns into something else.
-NOT_SHIPPED = ("api", "cli", "site", "selector.py", "__main__.py", "web_files.py", "web", "locale")
-# Large packages that only some tables need, by the bundle that holds each.
-ON_FIRST_USE = {"tables": "charset_normalizer", "sheets": "openpyxl"}
+NOT_SHIPPED = ("api", "cli", "site", "selector.py", "__main__.py", "web", "locale")
+AT_START = ("decoder", "scripts", "wasm", "stdlib", "numpy", "app")
+# Large packages that only tables need, by the bundle that holds each.
+ON_FIRST_USE = {"random": "numpy.random", "tables": "charset_normalizer", "sheets": "openpyxl"}
 
 
 def bundles() -> dict[str, bytes]:
     """Each bundle's packed bytes, by name. The same sources give the same bytes."""
     wasm = (unpacked(PYODIDE) / "pyodide.asm.wasm").read_bytes()
     joined = {name: archive.joined(files) for name, files in python_bundles().items()}
-    whole = {"wasm": wasm, "scripts": archive.joined(scripts())} | joined
-    return {name: _packed(content) for name, content in whole.items()}
+    return packed({"scripts": archive.joined(scripts()), "wasm": wasm} | joined)
 
 
 def python_bundles() -> dict[str, Files]:
-    ours = {
-        f"featrace/{path}": content
-        for path, content in read_files(PACKAGE).items()
-        if path.partition("/")[0] not in NOT_SHIPPED
-    }
-    names = {name for path in ours if path.endswith(".py") for name in imports(ours[path])}
-    later = {
-        bundle: {name for name in names if name.partition(".")[0] == package}
-        for bundle, package in ON_FIRST_USE.items()
-    }
-    first = names.difference(*later.values()) | pyscript_imports() | {"traceback"}
-    staged = libraries({"race": first} | later)
+    """Our code is bundled apart from the libraries, so that a change to it sends only itself."""
+    ours = _our_files()
+    opening = _imported_by_the_opening_race(ours)
+    first = {path for path in ours if _owner(path) in opening}
+    staged = _libraries_for(ours, first, opening)
     race = staged.pop("race")
     numpy = {path: race.pop(path) for path in list(race) if path.startswith("numpy/")}
-    # Our code is bundled apart, so that a change to it does not send the runtime again.
-    start = {"stdlib": staged.pop("interpreter") | race, "numpy": numpy, "app": compiled(ours)}
+    more = compiled(ours)
+    app = {path: more.pop(path) for path in list(more) if _owner(path) in opening}
+    stdlib = staged.pop("interpreter") | race
+    later = {"libraries": staged.pop("libraries"), "more": more} | staged
+    modules = {
+        bundle: sorted(module_name(path) for path in files if path.endswith((".pyc", ".so")))
+        for bundle, files in later.items()
+    }
+    app["featrace/page/bundles.json"] = json.dumps(modules).encode()
     languages = {
         language: {f"featrace/locale/{language}.mo": catalog}
         for language, catalog in catalogs().items()
     }
-    return start | staged | languages
+    return {"stdlib": stdlib, "numpy": numpy, "app": app} | later | languages
 
 
-def catalogs() -> dict[str, bytes]:
-    """Each language's compiled sentences."""
-    return {file.stem: polib.pofile(str(file)).to_binary() for file in sorted(LOCALE.glob("*.po"))}
+def _our_files() -> Files:
+    shipped = {
+        f"featrace/{path}": content
+        for path, content in read_files(PACKAGE).items()
+        if path.partition("/")[0] not in NOT_SHIPPED
+    }
+    # A downloaded report holds stylesheets.
+    return shipped | {f"featrace/web/{file.name}": file.read_bytes() for file in WEB.glob("*.css")}
 
 
-def compile_catalogs(folder: Path) -> None:
-    """Write each language's .mo file there."""
-    for language, catalog in catalogs().items():
-        (folder / f"{language}.mo").write_bytes(catalog)
+def _owner(path: str) -> str:
+    """The module that a file is, or for a data file the package that it is in."""
+    return module_name(path if path.endswith((".py", ".pyc")) else path.rpartition("/")[0])
 
 
-def _packed(content: bytes) -> bytes:
-    return cached("gzip", {"content": content}, lambda work: gzip.compress(content, 9, mtime=0))
+def _imported_by_the_opening_race(ours: Files) -> set[str]:
+    def play(work: Path) -> bytes:
+        return run([sys.executable, "play.py"], "play the opening race", work).encode()
+
+    program = {"play.py": Path(__file__).with_name("opening.py").read_bytes()}
+    return set(cached("opening", ours | program, play).decode().split())
+
+
+def _libraries_for(ours: Files, first: set[str], opening: set[str]) -> dict[str, Files]:
+    names = {path: imports(source) for path, source in ours.items() if path.endswith(".py")}
+    at_start = {name for path in first for name in names.get(path, ())} & opening
+    every = set().union(*names.values())
+    large = {
+        bundle: {name for name in every if f"{name}.".startswith(f"{package}.")}
+        for bundle, package in ON_FIRST_USE.items()
+    }
+    race = at_start | pyscript_imports() | {"traceback"}
+    return libraries({"race": race, "libraries": every.difference(race, *large.values())} | large)

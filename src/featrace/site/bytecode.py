@@ -7,6 +7,7 @@ from featrace.site import archive
 from featrace.site.downloads import PYODIDE, unpacked
 from featrace.site.machine import Files, cached, program, read_files, run
 
+_RUNNER = Path(__file__).with_name("pyodide.mjs")
 _COMPILE = """
 import marshal
 from importlib.util import MAGIC_NUMBER
@@ -30,13 +31,16 @@ def compiled(files: Mapping[str, bytes]) -> Files:
 
     inputs = {f"files/{path}": content for path, content in files.items()}
     return archive.split(
-        cached("bytecode", inputs | {"how": f"{PYODIDE}{_COMPILE}".encode()}, make)
+        cached(
+            "bytecode",
+            inputs | {"how": f"{PYODIDE}{_COMPILE}".encode() + _RUNNER.read_bytes()},
+            make,
+        )
     )
 
 
 def in_pyodide(work: Path, code: str, library: str, what: str) -> str:
     """Run Python in Pyodide under Node, with `work` as /work and a library folder within it."""
     (work / "main.py").write_text(code, encoding="utf-8")
-    runner = Path(__file__).with_name("pyodide.mjs")
-    paths = runner, unpacked(PYODIDE), work, library
+    paths = _RUNNER, unpacked(PYODIDE), work, library
     return run([program("node"), *map(str, paths)], what)

@@ -20,8 +20,15 @@ class Pin(NamedTuple):
     platform: str | None = WASM  # of a wheel; None for an npm package
 
 
+# From 314.0.8 Pyodide uses wasm-gc on iOS too, and iOS 18 hangs or crashes on that.
 PYODIDE = Pin(
-    "pyodide", "314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb", None
+    "pyodide", "314.0.7", "66b7949e5a0cba2250b586d7e368bf12fb482800748d182c4618254b685ffaa0", None
+)
+BROTLI = Pin(
+    "brotli-dec-wasm",
+    "2.3.2",
+    "5006ea904407e2f44ad6616100de196c39af591b772f764ba66fdd720b5d2ab5",
+    None,
 )
 PYSCRIPT = Pin(
     "@pyscript/core",

@@ -4,13 +4,10 @@ import ast
 from collections.abc import Iterator
 
 
-def imports(source: bytes, *, at_once: bool = False) -> set[str]:
-    """Dotted names, of which some are not modules: `from a import b` gives `a` and `a.b`.
-
-    `at_once` leaves out what is imported only when a function is called.
-    """
+def imports(source: bytes) -> set[str]:
+    """Dotted names, of which some are not modules: `from a import b` gives `a` and `a.b`."""
     names = set()
-    for node in _run(ast.parse(source), at_once):
+    for node in _run(ast.parse(source)):
         if isinstance(node, ast.Import):
             names |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and node.module:
@@ -25,11 +22,9 @@ def module_name(path: str) -> str:
     return path.partition(".")[0].removesuffix("/__init__").replace("/", ".")
 
 
-def _run(node: ast.AST, at_once: bool) -> Iterator[ast.AST]:
+def _run(node: ast.AST) -> Iterator[ast.AST]:
     """The nodes under this one that can be run."""
     for child in ast.iter_child_nodes(node):
-        for_types = isinstance(child, ast.If) and getattr(child.test, "id", "") == "TYPE_CHECKING"
-        later = isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef)
-        if not (for_types or (at_once and later)):
+        if not (isinstance(child, ast.If) and getattr(child.test, "id", "") == "TYPE_CHECKING"):
             yield child
-            yield from _run(child, at_once)
+            yield from _run(child)

@@ -16,7 +16,14 @@ from featrace.site.python_rewrites import trim
 
 _HERE = Path(__file__).parent
 _PYSCRIPT = ("__init__", "context", "ffi", "util")
-_DECIDING = ("libraries.py", "rehearsal.py", "python_rewrites.py", "downloads.py", "bytecode.py")
+_DECIDING = (
+    "libraries.py",
+    "rehearsal.py",
+    "python_rewrites.py",
+    "downloads.py",
+    "bytecode.py",
+    "pyodide.mjs",
+)
 
 
 def libraries(wanted: Mapping[str, set[str]]) -> dict[str, Files]:

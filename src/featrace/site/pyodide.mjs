@@ -8,7 +8,12 @@ const [runtime, work, library] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(join(runtime, "pyodide.mjs")));
 try {
   const python = await loadPyodide({
-    env: { PYTHONPATH: `/work/${library}`, PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" },
+    env: {
+      PYTHONPATH: `/work/${library}`,
+      PYTHONHASHSEED: "0",
+      PYTHONDONTWRITEBYTECODE: "1",
+      PYTHONNODEBUGRANGES: "1", // smaller bytecode: a traceback names lines, but not columns
+    },
     fsInit(files) {
       files.mkdir("/work");
       files.mount(files.filesystems.NODEFS, { root: work }, "/work");
