@@ -52,6 +52,10 @@ class Controller:
 
         self._enter(your_data.given(self.scene.session.without_notes(), file))
 
+    def resume(self) -> None:
+        """Ask again for what the screen needs, after the work on it was broken off."""
+        self._enter(self.scene.session)
+
     def work(self, seconds: float) -> bool:
         """Get on with the long work. True if the scene has changed."""
         before = self.scene

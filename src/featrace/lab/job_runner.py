@@ -100,6 +100,9 @@ class JobRunner:
         except Exception as error:  # a fault of ours must not leave a progress bar for ever
             print_exception(error)
             result = InputError(Message("Something went wrong here: {error}", error=repr(error)))
+        except BaseException:  # broken off, as when its code has not arrived: it starts again
+            self._running = None
+            raise
         else:
             return False
         self._done.insert(0, (self._wanted, result))

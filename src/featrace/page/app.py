@@ -1,16 +1,16 @@
 """The running page: after each change it draws, and keeps the timer and the long work going."""
 
 import asyncio
-import sys
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
+from functools import partial
 from time import monotonic
 from typing import Any
 
 from pyscript import document, window
-from pyscript.ffi import is_none
 
 from featrace import messages
 from featrace.lab.controller import Controller
+from featrace.page import bundles
 from featrace.page.address import Address, kept_progress
 from featrace.page.screen import Screen
 from featrace.view.html import frame
@@ -23,22 +23,25 @@ PAINT_SECONDS = 0.05  # long work waits this long, so that a click's result is p
 
 class App:
     def __init__(self) -> None:
-        holder = document.getElementById("built-in")
         self.controller = Controller(
             embed=window.featrace.embed,
             progress=kept_progress(),
-            built_in="[]" if is_none(holder) else holder.textContent,
+            built_in=document.getElementById("built-in").textContent,
         )
-        self.screen, self.address = Screen(), Address()
-        self._loaded = {"en"}  # bundles; English needs none
+        self.steps = bundles.Steps(self._give_up)
+        self.screen, self.address = Screen(self.steps.take), Address()
+        self._drawn = self.controller.scene
         self._language = "en"
         self._timer: asyncio.TimerHandle | None = None
-        self._working = self._fetching = False
+        self._working = False
         self._tasks: set[asyncio.Task[None]] = set()
 
     def do(self, action: str, value: str = "") -> None:
-        self.controller.do(action, value)
-        self.refresh()
+        self.change(partial(self.controller.do, action, value))
+
+    def change(self, step: Callable[[], None]) -> None:
+        """Take a step and draw. Either may have to wait for code that has not arrived."""
+        self.steps.take(step, self._draw)
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.ensure_future(work)
@@ -46,45 +49,25 @@ class App:
         task.add_done_callback(self._tasks.discard)
         task.add_done_callback(asyncio.Task.result)  # so that a fault reaches the console
 
-    def refresh(self) -> None:
+    def _draw(self) -> None:
         self._keep_time()
-        if self._missing():
-            if not self._fetching:
-                self._fetching = True
-                self.spawn(self._fetch_and_refresh())
-            return
         language = self.controller.scene.state.lang
+        bundles.need(language)
         if language != self._language:
             self._language = document.documentElement.lang = language
             messages.speak(language)
         drawn, session = frame.draw(self.controller.scene), self.controller.scene.session
         self.screen.show(drawn)
+        self._drawn = self.controller.scene
         self.address.show(self.controller.fragment, session.progress)
         if self.controller.runner.busy and not self._working:
             self._working = True
             self.spawn(self._work())
 
-    async def fetch_missing(self) -> None:
-        while missing := self._missing():
-            await self.load(missing[0])
-
-    def _missing(self) -> list[str]:
-        state = self.controller.scene.state
-        wanted = (
-            [state.lang, "tables"] if state.tab == "data" or not state.simulated else [state.lang]
-        )
-        return [bundle for bundle in wanted if bundle not in self._loaded]
-
-    async def load(self, bundle: str) -> None:
-        if bundle not in self._loaded:
-            await window.featrace.load(bundle)  # if that fails, the loader offers Retry
-            sys.path_importer_cache.clear()  # it remembers which files each folder had
-            self._loaded.add(bundle)
-
-    async def _fetch_and_refresh(self) -> None:
-        await self.fetch_missing()
-        self._fetching = False
-        self.refresh()
+    def _give_up(self) -> None:
+        """What was asked for cannot be fetched, so what is on screen stays."""
+        self.controller.scene = self._drawn
+        self.screen.show(frame.draw(self._drawn))
 
     def _keep_time(self) -> None:
         """One timer while the race runs, and none otherwise."""
@@ -105,11 +88,14 @@ class App:
             await asyncio.sleep(PAINT_SECONDS)
             while runner.busy:
                 if self.controller.work(SLICE_SECONDS):
-                    self.refresh()
+                    self.steps.take(self._draw)
                 elif monotonic() - shown > BAR_SECONDS:
                     shown = monotonic()
                     for bar in document.querySelectorAll("progress.work"):
                         bar.value = runner.progress
                 await asyncio.sleep(0)
+        except bundles.NotHere as missing:
+            self.steps.take(partial(bundles.need, missing.bundle))
+            self.change(self.controller.resume)
         finally:
             self._working = False

@@ -1,13 +1,14 @@
 """Turn the document's events into actions. Controls name theirs in `data-action`."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from pyscript import document, window
 from pyscript.ffi import create_proxy, is_none
 
 from featrace.lab.tabs import TABS
-from featrace.page import files
+from featrace.page import bundles, files
 from featrace.page.app import App
 from featrace.page.focus import focus, follow_change
 
@@ -20,9 +21,8 @@ async def start() -> None:
     opened = None
     while opened != window.location.hash:  # a lesson link may be followed while a bundle loads
         opened = window.location.hash
-        app.controller.open(opened)
-        await app.fetch_missing()
-    app.refresh()
+        app.change(partial(app.controller.open, opened))
+        await app.steps.taken()
     handlers = {
         "click": _click,
         "change": _change,
@@ -31,6 +31,7 @@ async def start() -> None:
         "beforeunload": lambda app, event: app.address.write(),
     }
     if not app.controller.scene.session.embed:
+        app.spawn(bundles.fetch_in_idle_time())
         for kind, handler in files.HANDLERS.items():
             _listen(app, window, kind, handler)
         for kind in ("pointermove", "pointerdown"):
@@ -39,6 +40,7 @@ async def start() -> None:
         _listen(app, window, kind, handler)
     for control in window.featrace.takeOver():
         _operate(app, control)
+    await app.steps.taken()
     document.body.getBoundingClientRect()  # lay the state out now, so that no chip fades into it
     document.getElementById("app").setAttribute("data-ready", "")
 
@@ -50,19 +52,19 @@ def _listen(app: App, target: Any, kind: str, handler: Callable[[App, Any], None
 def _operate(app: App, control: Any) -> None:
     action, key = control.getAttribute("data-action"), control.getAttribute("data-key")
     value = f"{control.checked:d}" if control.type == "checkbox" else control.value
-    if action in ("copy", "download", "print"):
-        from featrace.page.effects import EFFECTS
-
-        app.spawn(EFFECTS[action](app, value))
-        return
-    if action == "copy-answers":
-        from featrace.page.answers import copy_answers
-
-        app.spawn(copy_answers())
+    if action in ("copy", "download", "print", "copy-answers"):
+        app.spawn(bundles.patiently(partial(_act_outside, app, action, value)))
         return
     before = app.controller.scene
     app.do(action, value if is_none(key) else f"{key}:{value}")
-    follow_change(action, before, app.controller.scene)
+    app.steps.take(lambda: follow_change(action, before, app.controller.scene))
+
+
+async def _act_outside(app: App, action: str, value: str) -> None:
+    from featrace.page.answers import copy_answers
+    from featrace.page.effects import EFFECTS
+
+    await (copy_answers() if action == "copy-answers" else EFFECTS[action](app, value))
 
 
 def _click(app: App, event: Any) -> None:
@@ -106,9 +108,15 @@ def _point(app: App, event: Any) -> None:
 
 
 def _follow_link(app: App, event: Any) -> None:
-    app.controller.open(window.location.hash)
-    app.refresh()
+    app.change(partial(app.controller.open, window.location.hash))
+    app.steps.take(partial(_arrive, app))
+
+
+def _arrive(app: App) -> None:
+    state = app.controller.scene.state
     window.scrollTo(0, 0)
     active = document.activeElement
-    if is_none(active.offsetParent) or active.id.startswith("tab-"):  # hidden now, or nowhere
-        focus(f"tab-{app.controller.scene.state.tab}", preventScroll=True)
+    if state.lesson and state.tab == "race":
+        focus("guide-prompt", preventScroll=True)
+    elif is_none(active.offsetParent) or active.id.startswith("tab-"):  # hidden now, or nowhere
+        focus(f"tab-{state.tab}", preventScroll=True)

@@ -1,11 +1,13 @@
 """The ways in which a user gives a table: choosing, dropping and pasting. And not losing it."""
 
+from functools import partial
 from typing import Any
 
 from pyodide.ffi import JsException
 
 from featrace.lab.table_file import TableFile
 from featrace.messages import InputError, Message, _
+from featrace.page import bundles
 from featrace.page.app import App
 
 _latest: object = None  # stands for the last file to be given
@@ -15,20 +17,18 @@ async def _take(app: App, name: str, source: Any) -> None:
     """Read a File, or pasted text."""
     global _latest
     _latest = mine = object()
-    await app.load("tables")
+    if not await bundles.load("more"):
+        return
     from featrace.data.table import PAGE_LIMITS, check_size
 
     file: TableFile | InputError
     try:
         check_size(len(source) if isinstance(source, str) else source.size, PAGE_LIMITS)
         file = TableFile(name, source if isinstance(source, str) else await _bytes_of(source))
-        if file.content[:2] == b"PK":  # a zip file, as an xlsx is
-            await app.load("sheets")
     except InputError as refusal:
         file = refusal
     if _latest is mine:  # else the user has given another while this one was loading
-        app.controller.load(file)
-        app.refresh()
+        app.change(partial(app.controller.load, file))
 
 
 async def _bytes_of(file: Any) -> bytes:

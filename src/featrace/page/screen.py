@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Callable
 from typing import Any
 
 from markupsafe import Markup
@@ -19,7 +20,9 @@ PICTURE_SECONDS = 0.02  # pictures wait for a frame, so that a click's numbers a
 
 
 class Screen:
-    def __init__(self) -> None:
+    def __init__(self, take: Callable[[Callable[[], None]], None]) -> None:
+        """`take` runs a step that may import code which has not arrived."""
+        self._take = take
         self._shapes: dict[str, str] = {}
         self._written: dict[str, tuple[Any, Slot]] = {}
         self._pictures: asyncio.TimerHandle | None = None
@@ -38,7 +41,7 @@ class Screen:
         if self._pictures:
             self._pictures.cancel()
         later = asyncio.get_event_loop().call_later
-        self._pictures = later(PICTURE_SECONDS, lambda: self._fill(frame.pictures()))
+        self._pictures = later(PICTURE_SECONDS, self._take, lambda: self._fill(frame.pictures()))
 
     def _fill(self, slots: Slots) -> None:
         for name, slot in slots.items():

@@ -7,16 +7,19 @@ from featrace.messages import InputError
 from featrace.site.bundles import bundles
 from featrace.site.machine import write_files
 from featrace.site.notices import notices
-from featrace.site.pages import file_name, pages
+from featrace.site.pages import NO_TABLES, file_name, pages
 
 _MARK = b">Feature Selection Race</title>"
 _BUNDLE = re.compile(r"\w+\.[0-9a-f]{12}\.bin")
 
 
-def build(folder: Path) -> None:
-    """Write the site. Of what is in the folder, only an earlier build's files are replaced."""
+def build(folder: Path, built_in: str = NO_TABLES) -> None:
+    """Write the site. Of what is in the folder, only an earlier build's files are replaced.
+
+    `built_in` holds tables for the menu, as `lab.built_in` packs them.
+    """
     packed, licences = bundles(), notices()
-    written = {name: page.encode() for name, page in pages(packed, licences).items()}
+    written = {name: page.encode() for name, page in pages(packed, licences, built_in).items()}
     for name in written:
         if (folder / name).exists() and _MARK not in (folder / name).read_bytes()[:4000]:
             raise InputError(f"{folder / name} is some other page. Build into another folder.")

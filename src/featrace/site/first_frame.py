@@ -29,9 +29,9 @@ def each_language() -> Iterator[str]:
             messages.speak("en")
 
 
-def first_frame(kind: str, language: str) -> Markup:
+def first_frame(kind: str, language: str, built_in: str) -> Markup:
     """The `main` element of the "lab" or the "embed". Its language must be the one spoken."""
-    controller = Controller(embed=kind == "embed")
+    controller = Controller(embed=kind == "embed", built_in=built_in)
     controller.open(link.write(State(lang=language)))
     controller.finish_work()
     drawn = frame.draw(controller.scene)

@@ -17,6 +17,7 @@ from featrace.site.first_frame import each_language, first_frame, opening_link
 from featrace.view.html.slots import html
 from featrace.web_files import EMBED_FILE, LAB_FILE, OFFLINE_FILE
 
+NO_TABLES = "[]"
 START = """\
 import gc
 gc.disable()  # what the imports make stays for good, so no collection need ever visit it
@@ -37,11 +38,13 @@ def file_name(name: str, content: bytes) -> str:
     return f"bundles/{name}.{hashlib.sha256(content).hexdigest()[:12]}.bin"
 
 
-def pages(bundles: Mapping[str, bytes], notices: str) -> dict[str, str]:
+def pages(bundles: Mapping[str, bytes], notices: str, built_in: str) -> dict[str, str]:
     """Each HTML file, by name."""
-    frames, sentences = {}, {}
+    tables = {"lab": built_in, "embed": NO_TABLES}
+    frames: dict[tuple[str, str], Markup] = {}
+    sentences = {}
     for language in each_language():
-        frames |= {(kind, language): first_frame(kind, language) for kind in ("lab", "embed")}
+        frames |= {(kind, language): first_frame(kind, language, tables[kind]) for kind in tables}
         sentences[language] = {english: _(english) for english in shell.sentences()}
     del sentences["en"]
     settings = _settings(bundles) | {"sentences": sentences}
@@ -61,7 +64,7 @@ def pages(bundles: Mapping[str, bytes], notices: str) -> dict[str, str]:
             ),
             "settings for the scripts": _data("build", own_settings.replace("<", r"\u003c")),
             "the first frame in other languages": others,
-            "built-in tables": _data("built-in", "[]"),
+            "built-in tables": _data("built-in", tables[kind]),
             "licences and bundles, in the single file": (
                 _inner_files(bundles, notices) if single_file else None
             ),

@@ -36,7 +36,7 @@ def script_hash() -> str:
 
 
 def filled(classes: str, main: str, places: Mapping[str, str]) -> str:
-    """The shell with these classes on its root, this `main`, and what each "build:" comment asks."""
+    """The shell with these classes on its root, this `main`, and its "build:" comments filled."""
     shell = _read("index.html")
     for place in places:
         if f"<!-- build: {place} -->" not in shell:

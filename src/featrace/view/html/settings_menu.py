@@ -19,7 +19,6 @@ _NUMBERS = {
     "noise": N_("Noise"),
     "folds": N_("Folds"),
 }
-OFFLINE_FILE = "featrace-offline.html"
 
 
 def draw(fill: Filler) -> Node:
