@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from featrace.messages import Message
 
 Json = dict[str, Any]
+MOST_MODELS = 200  # so that a result does not grow with the resamples
 
 
 def honest_key(race: NamedRace) -> str:
@@ -196,10 +197,11 @@ def _tally(race: NamedRace, method: str, tally: Tally) -> Json:
         "features": race.named(chosen),
         "came_back": tally.share_of(chosen),
         "resamples": tally.raced,
+        "distinct": tally.distinct,
         "inclusion": dict(zip(names, tally.inclusion, strict=True)),
         "models": [
             {"features": race.named(model.features), "share": model.share}
-            for model in tally.commonest()
+            for model in tally.commonest(MOST_MODELS)
         ],
         "intervals": {} if intervals is None else dict(zip(terms, intervals.tolist(), strict=True)),
         "stand_ins": [

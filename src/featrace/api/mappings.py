@@ -157,7 +157,8 @@ class StabilityResult(_JsonResult):
         - `features`, its choice on the table itself, and `came_back`, the share of resamples in
           which it made exactly that choice;
         - `inclusion`, the share that picked each feature;
-        - `models`, each different model's `features` and `share`, the commonest first;
+        - `distinct`, how many different models there were, and `models`, the `features` and `share`
+          of the commonest 200;
         - `intervals`, each coefficient's 2.5th and 97.5th percentile, counting 0 where its feature
           was not picked; empty with fewer than 40 resamples;
         - `stand_ins`, pairs of `features` that are picked in each other's place, with the shares
