@@ -169,6 +169,14 @@ def test_a_feature_that_separates_the_classes_is_named():
     assert np.isnan(np.append(*finish(leaky.standard_errors(frozenset({0, 5}))))).all()
 
 
+def test_a_category_that_separates_is_named_although_no_level_does_alone():
+    table = ordinary(0, levels=3)
+    level = 2 * table.y + np.arange(len(table.y)) % 2
+    assert table.adding(level == 1, level == 2, level == 3).family().giveaways() == [7, 8, 9]
+    level[0] = 3 - level[0]
+    assert table.adding(level == 1, level == 2, level == 3).family().giveaways() == []
+
+
 def test_the_breast_cancer_table_separates_and_still_races():
     table = table_of(*load_breast_cancer(return_X_y=True))
     family, every = table.family(), frozenset(range(30))

@@ -1,6 +1,10 @@
 """Long tables are worked through in blocks, which bound the memory and the page's pauses."""
 
+import numpy as np
+
+from featrace.engine.arrays import Floats
 from featrace.engine.slices import per_slice
+from featrace.jobs import Job
 
 CACHE_CELLS = 50_000  # a block of this size stays inside the processor's cache
 
@@ -17,3 +21,16 @@ def blocks(count: int, most: int) -> list[slice]:
 def row_blocks(rows: int, cells: int, terms: int) -> list[slice]:
     """For work on this many cells of each row, each of which is a sum over some terms."""
     return blocks(rows, min(max(CACHE_CELLS // cells, 64), per_slice(cells * terms)))
+
+
+def inner_products(rows: Floats, weights: Floats | None = None) -> Job[Floats]:
+    """(fit, term, term), of rows (fit or 1, term, row) with weights (fit, row)."""
+    fits, (width, count) = len(rows if weights is None else weights), rows.shape[1:]
+    total = np.zeros((fits, width, width))
+    for block in row_blocks(count, fits * width, width):
+        part = rows[..., block]
+        if weights is not None:
+            part = part * np.sqrt(weights[:, None, block])
+        total += part @ part.mT
+        yield 0.0
+    return total

@@ -9,10 +9,10 @@ from featrace.engine.folds import Folds
 from featrace.engine.linear.factors import Factors, Reduction
 from featrace.engine.linear.first_sweep import independent
 from featrace.engine.linear.fit import solve
-from featrace.engine.linear.qr import triangle
+from featrace.engine.linear.qr import triangles
 from featrace.engine.logistic.blocks import row_blocks
 from featrace.engine.logistic.likelihood import deviances, null_deviance
-from featrace.jobs import Job
+from featrace.jobs import Job, portion
 
 
 def signed_terms(X: Floats, y: Floats, rows: Ints, reduction: Reduction) -> Job[Floats]:
@@ -91,27 +91,22 @@ class Design:
         return self.terms.astype("float32"), self.trains.astype("float32")
 
     @cached_property
-    def grams(self) -> Floats:
-        """(fold, term, term): the inner products over each fold's training rows."""
-        return self.triangles.mT @ self.triangles
-
-    @cached_property
-    def triangles(self) -> Floats:
-        """(fold, row, term): a few rows with the inner products of the fold's training rows."""
+    def compact(self) -> Floats:
+        """(fold, term, row): a few rows with the inner products of the fold's training rows."""
         sums = (self.trains * self.terms[0]) @ self.terms.T
-        centred = self.factors.train
-        triangles = np.zeros((len(centred), centred.shape[1] + 1, len(self.terms)))
-        triangles[:, 0], triangles[:, 1:, 1:] = sums / np.sqrt(sums[:, :1]), centred[..., :-1]
-        return triangles
+        centred = self.factors.train[..., :-1].mT
+        compact = np.zeros((*sums.shape, centred.shape[2] + 1))
+        compact[..., 0], compact[:, 1:, 1:] = sums / np.sqrt(sums[:, :1]), centred
+        return compact
 
-    def whitening(self, folds: Ints, terms: Ints, working: Flags) -> Floats:
+    def whitening(self, folds: Ints, terms: Ints, working: Flags) -> Job[Floats]:
         """(fit, axis, term): combinations of each fit's terms, orthonormal on its training rows.
 
         On those axes, ill-conditioned columns cost no digits. An idle term's axis is all zeros.
         """
-        columns = self.triangles[folds[:, None], :, terms] * working[..., None]
+        columns = self.compact[folds[:, None], terms] * working[..., None]
         fillers = np.eye(terms.shape[1]) * ~working[..., None]
-        factor = triangle(np.concatenate([columns, fillers], axis=2).mT)
+        factor = yield from portion(triangles(np.concatenate([columns, fillers], axis=2).mT), 0, 0)
         axes: Floats = np.linalg.inv(factor).mT * working[..., None] * working[:, None]
         return axes
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from featrace.engine.arrays import Floats
-from featrace.engine.family import Coefficients, Family
+from featrace.engine.family import Coefficients, Family, Shape, Work
 from featrace.engine.folds import Folds
 from featrace.engine.linear.factors import Reduction, reduce
 from featrace.engine.linear.relations import relations
@@ -15,7 +15,7 @@ from featrace.engine.logistic.chi_square import log_p
 from featrace.engine.logistic.design import Design, signed_terms
 from featrace.engine.logistic.likelihood import doubts
 from featrace.engine.logistic.model import LogisticModel
-from featrace.engine.logistic.uncertainty import standard_errors
+from featrace.engine.logistic.separation import separates, standard_errors
 from featrace.jobs import Job, finish, portion
 
 
@@ -107,12 +107,19 @@ class Logistic(Family):
         return relations(self.reduction).dependencies
 
     def giveaways(self) -> list[int]:
-        events = self._terms[0] > 0
-        if events.all() or not events.any():
-            return []
-        ones, zeros = self._terms[1:, events], -self._terms[1:, ~events]
-        apart = (ones.min(axis=1) > zeros.max(axis=1)) | (ones.max(axis=1) < zeros.min(axis=1))
-        return np.flatnonzero(apart).tolist()
+        """The columns of each feature that separates the classes on its own."""
+        alone = [span for span in self.spans if separates(self._terms, self.reduction, span)]
+        return [column for span in alone for column in span]
+
+    @classmethod
+    def seconds(cls, work: Work, shape: Shape) -> float:
+        """Fitted to timings. The shape cannot tell whether classes separate, which takes longer."""
+        features, columns = len(shape.widths), min(shape.columns, shape.rows)
+        looks, flips = (features + 3, features) if work == "race" else (2**features / 8, 8)
+        over_rows = flips * shape.fits * shape.rows * (2e-8 + 4e-10 * columns)
+        over_terms = shape.fits * 2e-10 * columns**2 * (shape.rows + 8 * columns)
+        crowding = min(1.0, 6 * columns / shape.rows) ** 2  # few rows are easy to separate
+        return looks * (1.3e-3 * (1 + 2 * crowding) + over_rows * (1 + 30 * crowding) + over_terms)
 
     def _in_own_units(self, scaled: Floats) -> Coefficients:
         slopes = scaled[1:] / self._scales

@@ -16,6 +16,7 @@ from featrace.jobs import Job, portion
 
 BATCH_FITS = 250  # folds × flips
 NEW_TERMS = 48  # every flip in a batch pays for the terms that the others add
+SLOTS = 6  # and for the widest flip's width, so widths differ by less than this
 BLUR = 1e-6  # a separated fit's loss is known no better
 
 
@@ -74,20 +75,17 @@ class LogisticModel:
         spans, most = self.design.factors.spans, BATCH_FITS // len(self.design.trains)
         by_width: dict[int, list[int]] = {}
         for feature in sorted(wanted):
-            by_width.setdefault(len(spans[feature]), []).append(feature)
+            by_width.setdefault((len(spans[feature]) - 1) // SLOTS, []).append(feature)
         room = max(NEW_TERMS, len(self.features))
-        for width, flips in by_width.items():
-            new = width * len(set(flips) - self.features)
+        for flips in by_width.values():
+            new = sum(len(spans[feature]) for feature in flips if feature not in self.features)
             size = min(most, -(-len(flips) * room // max(new, room)))
             yield from (flips[block] for block in blocks(len(flips), size))
 
     def _fit_flips(self, flips: list[int], now: Score) -> Job[tuple[Floats, list[int]]]:
         """Their losses and ranks: by the shortcut, and by Newton's method where that gives up."""
-        design, fitted, works = (
-            self.design,
-            (yield from self.coefficients()),
-            (yield from self.working()),
-        )
+        design, works = self.design, (yield from self.working())
+        fitted = yield from self.coefficients()
         spans = [design.factors.spans[feature] for feature in flips]
         batch = Batch(design, design.terms_of(self.features), spans)
         terms, none = batch.terms, np.zeros(fitted.shape)
@@ -95,7 +93,10 @@ class LogisticModel:
         found = yield from batch.fit(fitted[:, terms], works[:, terms], misses[..., terms])
         flipped = np.zeros(misses.shape)
         flipped[..., terms], misses[..., terms] = found.coefficients, found.misses
-        ranks = [now.rank + len(spans[0]) * (1 if adds else -1) for adds in batch.adds.tolist()]
+        ranks = [
+            now.rank + (len(span) if adds else -len(span))
+            for span, adds in zip(spans, batch.adds.tolist(), strict=True)
+        ]
 
         hard = [place for place, settled in enumerate(found.settled.tolist()) if not settled]
         if hard:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from featrace.engine.arrays import Flags, Floats, Ints
-from featrace.engine.logistic.blocks import blocks, row_blocks
+from featrace.engine.logistic.blocks import blocks, inner_products, row_blocks
 from featrace.engine.logistic.design import Design
 from featrace.engine.logistic.likelihood import RESTRAINT, costs, curvatures, doubts
 from featrace.engine.slices import per_slice
@@ -43,7 +43,7 @@ def fit(design: Design, working: Sequence[Flags], near: Floats | None = None) ->
 def _fit_batch(
     design: Design, folds: Ints, terms: Ints, works: Flags, near: Floats | None
 ) -> Job[Floats]:
-    axes, counts = design.whitening(folds, terms, works), design.trains[folds]
+    axes, counts = (yield from design.whitening(folds, terms, works)), design.trains[folds]
     rows = yield from whitened_rows(design, axes, terms)
     found = np.zeros(terms.shape)  # on the whitened axes
     fits = np.arange(len(folds))  # those that are still moving
@@ -82,23 +82,12 @@ def whitened_rows(design: Design, axes: Floats, terms: Ints) -> Job[Floats]:
     return rows
 
 
-def hessians(rows: Floats, weights: Floats) -> Job[Floats]:
-    """(fit, axis, axis): the weighted inner products of the rows, which the fits may share."""
-    (fits, count), width, roots = weights.shape, rows.shape[1], np.sqrt(weights)
-    total = np.zeros((fits, width, width))
-    for block in row_blocks(count, fits * width, width):
-        weighted = rows[..., block] * roots[:, None, block]
-        total += weighted @ weighted.mT
-        yield 0.0
-    return total
-
-
 def _newton_steps(rows: Floats, counts: Floats, margins: Floats, guide: Floats) -> Job[Floats]:
     """From the margins to the lowest point of the parabola that touches the cost at the guide."""
     doubt = doubts(guide)
     curvature = curvatures(doubt)
     pulls = counts * (doubt - RESTRAINT * guide + curvature * (guide - margins))
-    hessian = yield from hessians(rows, counts * curvature)
+    hessian = yield from inner_products(rows, counts * curvature)
     diagonals = np.einsum("faa->fa", hessian)
     diagonals[diagonals == 0] = 1  # an idle axis, which then takes no step
     return np.asarray(np.linalg.solve(hessian, rows @ pulls[..., None])[..., 0], dtype=float)

@@ -7,17 +7,17 @@ flip that involves dependent columns, or that does not soon settle, as when the 
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from featrace.engine.arrays import Flags, Floats
 from featrace.engine.linear.block import FAINT
 from featrace.engine.logistic.bfgs import Inverses, descend
-from featrace.engine.logistic.blocks import row_blocks
+from featrace.engine.logistic.blocks import blocks, inner_products, row_blocks
 from featrace.engine.logistic.design import Design
 from featrace.engine.logistic.likelihood import RESTRAINT, SURE, curvatures, doubts
-from featrace.engine.logistic.newton import hessians
+from featrace.engine.slices import per_slice
 from featrace.jobs import Job
 
 LEAP = 8.0  # a margin that grows by more may have landed where the cost is flat, short of the best
@@ -32,20 +32,27 @@ class Found(NamedTuple):
     coefficients: Floats  # (fold, flip, term)
     misses: Floats  # (fold, flip, term): from the first step to the end
 
+    @classmethod
+    def nothing(cls, shape: tuple[int, ...]) -> Self:
+        return cls(np.zeros(shape[1], dtype=bool), np.zeros(shape), np.zeros(shape))
+
 
 class Batch:
-    """Some flips of one model, all of the same width, on just the terms that they need."""
+    """Some flips of one model, on just the terms that they need."""
 
     def __init__(self, design: Design, inside: list[int], spans: Sequence[range]) -> None:
-        flipped = [[column + 1 for column in span] for span in spans]
-        terms = sorted({*inside}.union(*flipped))
+        owned = [[column + 1 for column in span] for span in spans]
+        terms = sorted({*inside}.union(*owned))
         self.design = design
         self.terms = slice(None) if len(terms) == len(design.terms) else np.array(terms)
-        self.flipped = np.array([[*map(terms.index, own)] for own in flipped])  # (flip, width)
-        self.adds = np.array([own[0] not in inside for own in flipped])
         self.rows = design.terms[self.terms]
-        self.grams = design.grams[:, self.terms][..., self.terms]
-        self.restraints = -RESTRAINT * self.grams
+        self.adds = np.array([own[0] not in inside for own in owned])
+        # (flip, slot, term): picks out a flip's own terms. A narrow flip leaves some slots empty.
+        self.picks = np.zeros((len(spans), max(map(len, spans)), len(terms)))
+        for flip, own in enumerate(owned):
+            for slot, term in enumerate(own):
+                self.picks[flip, slot, terms.index(term)] = 1
+        self.own = self.picks.sum(axis=1)  # (flip, term)
 
     def fit(self, now: Floats, works: Flags, misses: Floats) -> Job[Found]:
         """Start from the model's coefficients and working terms, both (fold, term).
@@ -53,98 +60,107 @@ class Batch:
         A first step misses by much the same as it did from the model before, so it allows for that.
         """
         counts, doubt = self.design.trains, doubts(now @ self.rows)
-        hessian = yield from hessians(self.rows[None], counts * curvatures(doubt))
-        identity, adds = np.eye(len(self.rows)), self.adds[:, None]
-        shared = _inverse(hessian, works, identity)
-        if shared is None:
-            return Found(np.zeros(len(adds), dtype=bool), *np.zeros((2, *misses.shape)))
+        hessian = yield from inner_products(self.rows[None], counts * curvatures(doubt))
+        shared, unexplained = yield from _sweep(hessian, works)
+        if not np.abs(shared).max() < SINGULAR:
+            return Found.nothing(misses.shape)
 
         # A term's direction: if it is in, how the others make up for a change in it; if it is
         # out, the part of it that they do not explain.
-        unexplained = identity - hessian @ shared
-        yield 0.0
-        directions = np.where(works[..., None], shared, unexplained).take(self.flipped, axis=1)
-        spreads = directions @ hessian[:, None] @ directions.mT  # (fold, flip, width, width)
-        plain = self._plain(works, unexplained, spreads)
+        directions = self.picks @ np.where(works[..., None], shared, unexplained)[:, None]
+        spreads = directions @ hessian[:, None] @ directions.mT  # (fold, flip, slot, slot)
+        plain, inverse_spreads = self._invert(spreads)
+        if not self.design.independent:
+            plain &= ~self._tangled(works, unexplained)
         if not plain.any():
-            return Found(plain, *np.zeros((2, *misses.shape)))
-        spreads[:, ~plain] = np.eye(spreads.shape[2])
-        inverse_spreads = np.linalg.inv(spreads) if spreads.shape[2] > 1 else 1 / spreads
-        scaled = inverse_spreads @ directions
-        inverses = Inverses(shared, directions, np.where(adds[..., None], scaled, -scaled))
-        # 1 for the terms that work after each flip. One that is not plain stays where it is.
-        free = np.abs(works[:, None] - identity[self.flipped].sum(axis=1)) * plain[:, None]
+            return Found.nothing(misses.shape)
+        scaled, adds = inverse_spreads @ directions, self.adds[:, None, None]
+        inverses = Inverses(shared, directions, np.where(adds, scaled, -scaled))
+        # 1 for the terms that work after each flip. A flip that is not plain has none to move.
+        free = np.abs(works[:, None] - self.own) * plain[:, None]
 
         # The first step is Newton's: along the pull on the new terms, or to 0 for those that go.
-        pulls = np.vecdot(directions, ((counts * doubt) @ self.rows.T)[:, None, None])
-        amounts = np.where(adds, pulls, -now.take(self.flipped, axis=1))
-        first = now[:, None] + (amounts[:, :, None] @ scaled)[:, :, 0]
+        pulls = ((counts * doubt) @ self.rows.T)[:, None, None] @ directions.mT
+        amounts = np.where(adds, pulls, -now[:, None, None] @ self.picks.mT)
+        first = now[:, None] + (amounts @ scaled)[:, :, 0]
 
         rows = self.rows
         if self._allows_single_precision(shared, inverse_spreads):
             rows, counts = self.design.singles[0][self.terms], self.design.singles[1]
-        pulls_at, tolerances = partial(self._pulls, rows, counts), self._tolerances(shared, works)
-        descent = descend(
-            pulls_at, free * (first + misses), free, inverses, tolerances, rows.shape[1]
-        )
-        ends, settled = yield from descent
+        grams = yield from inner_products(self.design.compact[:, self.terms])
+        pulls_at = partial(_pulls, rows, counts, -RESTRAINT * grams)
+        start, tolerances = free * (first + misses), self._tolerances(shared, grams, works)
+        ends, settled = yield from descend(pulls_at, start, free, inverses, tolerances, len(rows.T))
         settled &= plain
         if adds.any():  # only an addition can separate the classes anew
             settled &= ~self.adds | ((yield from _leaps(rows, ends - now[:, None])) < LEAP)
         return Found(settled, ends, (ends - first) * settled[:, None])
 
-    def _plain(self, works: Flags, unexplained: Floats, spreads: Floats) -> Flags:
-        """The flips whose own terms all start or stop working, while no others do."""
-        wide = spreads.shape[-1] > 1
-        least = (np.linalg.eigvalsh(spreads) if wide else spreads[..., 0]).min(axis=(0, 2))
-        plain: Flags = least > FAINT
-        if not self.design.independent:
-            idle = ~works
-            idle[:, self.flipped[self.adds]] = False
-            tangled = (np.abs(unexplained[idle]) > FAINT).any(axis=0)  # idle, or a source of such
-            plain &= ~tangled[self.flipped].any(axis=1)
-        return plain
+    def _invert(self, spreads: Floats) -> tuple[Flags, Floats]:
+        """The flips whose directions are independent in every fold, and the spreads' inverses."""
+        if spreads.shape[2] == 1:
+            sizes = spreads[..., 0]
+            inverses = 1 / np.maximum(spreads, FAINT)
+        else:
+            empty_slots = np.eye(spreads.shape[2]) - self.picks @ self.picks.mT
+            sizes, axes = np.linalg.eigh(spreads + empty_slots)
+            inverses = axes / np.maximum(sizes, FAINT)[:, :, None] @ axes.mT
+        return sizes.min(axis=(0, 2)) > FAINT, inverses
+
+    def _tangled(self, works: Flags, unexplained: Floats) -> Flags:
+        """The flips of terms that are idle in some fold, or that idle terms are made from."""
+        idle = ~works & ~self.own[self.adds].any(axis=0)
+        return np.asarray(self.own @ (np.abs(unexplained[idle]) > FAINT).any(axis=0) > 0)
 
     def _allows_single_precision(self, shared: Floats, inverse_spreads: Floats) -> bool:
         if self.rows.shape[1] < MANY_ROWS or not self.design.independent:
             return False
         return bool(max(shared.max(), inverse_spreads.max()) < TAME)
 
-    def _tolerances(self, inverse: Floats, works: Flags) -> Floats:
+    def _tolerances(self, inverse: Floats, grams: Floats, works: Flags) -> Floats:
         """(fold,): small enough to leave about 1e-8 of error in a score or a deviance."""
         # Only dependent columns let two models be the same, and then their scores must tie.
         care = 1.0 if self.design.independent else 1e-6
         if not self.design.held_out:
             return np.array([1e-7 * care])
         # Held-out rows feel the error in the margins, which is greater where the cost is flat.
-        flatness = (inverse * self.grams).sum(axis=(1, 2)) / works.sum(axis=1)
-        tolerances: Floats = min(1e-7, 5e-14 * self.rows.shape[1] ** 2) * care / flatness
+        flatness = (inverse * grams).sum(axis=(1, 2)) / works.sum(axis=1)
+        tolerances: Floats = (
+            np.minimum(1e-7, 3e-14 * self.design.null_deviances**2) * care / flatness
+        )
         return tolerances
 
-    def _pulls(self, rows: Floats, counts: Floats, at: Floats) -> Job[Floats]:
-        """Minus the gradient of the cost. Most of a race's time goes here."""
-        pulls = at @ self.restraints
-        flat = at.reshape(-1, at.shape[2]).astype(rows.dtype, copy=False)
-        for block in row_blocks(rows.shape[1], *flat.shape):
-            cells = flat @ rows[:, block]  # the margins, which become the doubts in place
-            np.minimum(cells, SURE, out=cells)
-            np.exp(cells, out=cells)
-            cells += 1
-            by_fold = cells.reshape(*at.shape[:2], -1)
-            np.divide(counts[:, None, block], by_fold, out=by_fold)
-            pulls += (cells @ rows[:, block].T).reshape(at.shape)
-            yield 0.0
-        return pulls
+
+def _sweep(hessian: Floats, works: Flags) -> Job[tuple[Floats, Floats]]:
+    """The inverse for the working terms, and each other term less its regression on them."""
+    identity, both = np.eye(works.shape[1]), works[:, None] & works[..., None]
+    inverse, unexplained = np.where(both, hessian, identity), np.empty(hessian.shape)
+    for folds in blocks(len(hessian), per_slice(3 * len(identity) ** 3)):
+        try:
+            rough = both[folds] * np.linalg.inv(inverse[folds])
+            inverse[folds] = (rough + rough.mT) / 2
+        except np.linalg.LinAlgError:
+            inverse[folds] = SINGULAR
+        unexplained[folds] = identity - hessian[folds] @ inverse[folds]
+        yield 0.0
+    return inverse, unexplained
 
 
-def _inverse(hessian: Floats, works: Flags, identity: Floats) -> Floats | None:
-    """Of the working terms' Hessian, with zeros for the other terms."""
-    both = works[:, None] & works[..., None]
-    try:
-        inverse = both * np.linalg.inv(np.where(both, hessian, identity))
-    except np.linalg.LinAlgError:
-        return None
-    return (inverse + inverse.mT) / 2 if np.abs(inverse).max() < SINGULAR else None
+def _pulls(rows: Floats, counts: Floats, restraints: Floats, at: Floats) -> Job[Floats]:
+    """Minus the gradient of the cost. Most of a large race's time goes here."""
+    pulls = at @ restraints
+    flat = at.reshape(-1, at.shape[2]).astype(rows.dtype, copy=False)
+    for block in row_blocks(rows.shape[1], *flat.shape):
+        part = rows[:, block]
+        cells = flat @ part  # the margins, which become the doubts in place
+        np.minimum(cells, SURE, out=cells)
+        np.exp(cells, out=cells)
+        cells += 1
+        by_fold = cells.reshape(*at.shape[:2], -1)
+        np.divide(counts[:, None, block], by_fold, out=by_fold)
+        pulls += (cells @ part.T).reshape(at.shape)
+        yield 0.0
+    return pulls
 
 
 def _leaps(rows: Floats, changes: Floats) -> Job[Floats]:
