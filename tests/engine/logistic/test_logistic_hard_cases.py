@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_breast_cancer
 
 from featrace.engine.folds import Folds, blocks
+from featrace.engine.rules import RULES, Judge
+from featrace.engine.search import METHODS, Bounds, search
 from featrace.jobs import finish
 from tests.engine.logistic.peers import (
     chips,
@@ -79,7 +81,8 @@ def test_no_score_depends_on_the_path(seed, rows, troubles, path, held_out):
     for feature in path:
         finish(model.score_flips())
         model = model.flip(feature % count)
-    fresh = [family.model(other, held_out=held_out) for other in flipped(model.features, count)]
+    afresh = table.family()
+    fresh = [afresh.model(other, held_out=held_out) for other in flipped(model.features, count)]
     scores, flips = [finish(other.score()) for other in fresh], finish(model.score_flips())
     assert flips.losses == pytest.approx([score.loss for score in scores], rel=1e-6, abs=1e-6)
     assert flips.ranks.tolist() == [score.rank for score in scores]
@@ -118,6 +121,13 @@ def test_of_two_copies_the_left_one_moves(rule):
         assert 3 not in table.looks("forward", rule)[-1].features
         first = table.looks("backward", rule)[0].judgement.numbers
         assert first[0] == first[3] == 0
+
+
+@pytest.mark.parametrize("rule", ["cv", "aic"])
+def test_methods_that_end_on_one_model_have_exactly_one_figure(rule):
+    judge = Judge(RULES[rule], ordinary(1, 300).family(), detail="ends")
+    ends = [finish(search(method, judge, Bounds()))[-1] for method in METHODS.values()]
+    assert len({(look.features, look.judgement.values[-1], look.cv_r2) for look in ends}) == 1
 
 
 def test_a_removal_from_a_separated_fit_goes_all_the_way():

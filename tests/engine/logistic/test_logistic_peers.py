@@ -126,9 +126,11 @@ def test_best_subset_lists_every_model():
 
 
 def test_flips_that_are_not_wanted_change_nothing():
-    family = ordinary(0).family()
-    some = 1 - finish(family.model({0, 1}, held_out=True).score_flips([1, 3])).losses
-    assert some == pytest.approx(chips(family, {0, 1})[[5, 1, 5, 3, 5, 5]], abs=1e-9)
+    table = ordinary(0)
+    some = 1 - finish(table.family().model({0, 1}, held_out=True).score_flips([1, 3])).losses
+    expected = [cv_score(table, model) for model in ({0}, {0, 1, 3}, {0, 1})]
+    assert some[[1, 3, 5]] == pytest.approx(expected, abs=1e-7)
+    assert (some[[0, 2, 4]] == some[5]).all()
 
 
 @pytest.mark.parametrize("rule", ["cv", "aic"])

@@ -58,7 +58,7 @@ def descend(
             steps = inverses.times(pulls)
         steps *= free
         at, before = at + steps, pulls
-        gains = np.abs(np.vecdot(steps, pulls, keepdims=True)) / tolerances
+        gains = np.abs(_dot(steps, pulls)) / tolerances
         worst = np.maximum.reduce(gains, axis=(0, 2)).tolist()
         moving = [1 < gain < ASTRAY for gain in worst]
         last = count == MOST_STEPS - 1 or not any(moving)
@@ -77,14 +77,19 @@ def _learn(
 ) -> tuple[Inverses, Floats]:
     """Correct the inverses by how the last step changed the pulls, and give the next step."""
     steps, change = inverses.times(pulls), before - pulls
-    curvature = np.vecdot(taken, change, keepdims=True)
+    curvature = _dot(taken, change)
     curvature[curvature < noise] = np.inf  # a fit that has stopped teaches nothing
     # The textbook's update is then taken × partner + partner × taken, as outer products.
-    overlap = np.vecdot(steps, change, keepdims=True) / (curvature + curvature)
+    overlap = _dot(steps, change) / (curvature + curvature)
     partner = (steps - overlap * taken) / curvature
-    steps += taken * np.vecdot(partner, pulls, keepdims=True)
-    steps += partner * np.vecdot(taken, pulls, keepdims=True)
+    steps += taken * _dot(partner, pulls)
+    steps += partner * _dot(taken, pulls)
     taken, partner = taken[:, :, None], partner[:, :, None]
     left = np.concatenate([inverses.left, taken, partner], axis=2)
     right = np.concatenate([inverses.right, partner, taken], axis=2)
     return Inverses(inverses.shared, left, right), steps
+
+
+def _dot(one: Floats, other: Floats) -> Floats:
+    products: Floats = np.vecdot(one, other)[..., None]
+    return products

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from featrace.engine.arrays import Flags, Floats, Ints
+from featrace.engine.family import Score
 from featrace.engine.folds import Folds
 from featrace.engine.linear.factors import Factors, Reduction
 from featrace.engine.linear.first_sweep import independent
@@ -40,6 +41,7 @@ class Design:
     ) -> None:
         rows = terms.shape[1]
         self.held_out = folds is not None
+        self.scores: dict[frozenset[int], Score] = {}  # of the models that have been stood on
         tests = folds.tests if folds else [np.arange(rows)]
         self.terms = terms  # (term, row)
         self.factors = factors  # of least squares, which knows the dependent columns

@@ -115,11 +115,11 @@ class Logistic(Family):
     def seconds(cls, work: Work, shape: Shape) -> float:
         """Fitted to timings. The shape cannot tell whether classes separate, which takes longer."""
         features, columns = len(shape.widths), min(shape.columns, shape.rows)
-        looks, flips = (features + 3, features) if work == "race" else (2**features / 8, 8)
+        looks, flips = (features + 3, features) if work == "race" else (2**features / 4, 8)
         over_rows = flips * shape.fits * shape.rows * (2e-8 + 4e-10 * columns)
         over_terms = shape.fits * 2e-10 * columns**2 * (shape.rows + 8 * columns)
-        crowding = min(1.0, 6 * columns / shape.rows) ** 2  # few rows are easy to separate
-        return looks * (1.3e-3 * (1 + 2 * crowding) + over_rows * (1 + 30 * crowding) + over_terms)
+        crowding = min(1.0, 6 * columns / shape.rows) ** 4  # few rows are easy to separate
+        return looks * (1.3e-3 * (1 + 2 * crowding) + over_rows * (1 + 10 * crowding) + over_terms)
 
     def _in_own_units(self, scaled: Floats) -> Coefficients:
         slopes = scaled[1:] / self._scales

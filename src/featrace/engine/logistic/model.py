@@ -54,16 +54,21 @@ class LogisticModel:
         return self._fitted
 
     def score(self) -> Job[Score]:
-        if self._score is None:
+        """Methods that reach one model by different paths must tie, so its first score is kept."""
+        known = self.design.scores
+        if self.features not in known and self._score is None:
             rank = _rank((yield from self.working()))
             fitted = yield from self.coefficients()
             losses = yield from portion(self.design.fold_losses(fitted[:, None]), 1, 1)
-            self._score = Score(losses[:, 0], rank)
-        return self._score
+            known[self.features] = Score(losses[:, 0], rank)
+        elif self._score is not None:
+            known.setdefault(self.features, self._score)
+        return known[self.features]
 
     def score_flips(self, wanted: Collection[int] | None = None) -> Job[Flips]:
         count = len(self.design.factors.spans)
-        now = yield from portion(self.score(), 0, 0.1)
+        yield from portion(self.coefficients(), 0, 0.1)
+        now = yield from portion(self.score(), 0.1, 0.1)
         losses, ranks = np.full(count + 1, now.loss), np.full(count + 1, float(now.rank))
         batches = list(self._batches(range(count) if wanted is None else wanted))
         for done, flips in enumerate(batches):
