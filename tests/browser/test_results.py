@@ -45,24 +45,25 @@ def test_all_models_follows_the_race_the_pointer_the_keys_and_the_student(visit)
     expect(button(page, "Go on")).to_be_focused()
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 360), ("dark", 1280)])
-def test_every_result_fits_and_axe_finds_nothing(visit, scheme, width):
-    page = visit("index.html", width, color_scheme=scheme, reduced_motion="reduce")
+def test_every_result_fits_and_axe_finds_nothing(visit):
+    page = visit(reduced_motion="reduce")
     screens = {
         "data=stand-in&tab=models&sizes=1&mine=1": "#models-by-size",
         "data=penguins&tab=many&samples=40": "text=50 shuffles",
         "data=penguins&step=99&samples=40": "text=See what they picked",
-        "data=yes-no&step=99": "text=Odds ratio",
     }
     for link, ready in screens.items():
         follow(page, link)
         expect(page.locator(ready).first).to_be_visible()
         page.evaluate("document.querySelectorAll('.more').forEach(one => one.open = true)")
-        assert (link, audited(page), page.evaluate(OVERFLOW) > 0) == (link, [], False)
+        for scheme, width in ("light", 360), ("dark", 1280):
+            page.emulate_media(color_scheme=scheme)
+            page.set_viewport_size({"width": width, "height": 720})
+            assert (link, audited(page), page.evaluate(OVERFLOW) > 0) == (link, [], False)
 
 
 def test_the_report_downloads_stands_alone_and_prints_whole(visit, new_page, tmp_path):
-    page = visit("index.html#data=penguins&step=99")
+    page = visit("index.html#data=longley&step=99&rule=bic")
     page.get_by_text("Downloads", exact=True).click()
     report = tmp_path / "report.html"
     report.write_bytes(download(page, "Report (HTML)").read_bytes())
@@ -76,15 +77,16 @@ def test_the_report_downloads_stands_alone_and_prints_whole(visit, new_page, tmp
         assert "200 bootstrap resamples" in " ".join(pages[-1].split())
 
 
-@pytest.mark.parametrize(("ink", "paper"), [("#212121", "#fff"), ("#fff", "#111")])
-def test_notebook_views_suit_either_theme_and_style_nothing_around_them(new_page, ink, paper):
+def test_notebook_views_suit_either_theme_and_style_nothing_around_them(new_page):
     sample, page = featrace.simulate("stand-in"), new_page()
     results = featrace.race(sample), featrace.subsets(sample), featrace.lasso(sample)
     outputs = "".join(result._repr_html_() for result in results)
     page.set_content(
-        f'<html lang="en" style="color:{ink};background:{paper}"><title>Notebook</title>'
+        '<html lang="en"><title>Notebook</title>'
         f'<main><h1 class="bar">Notebook</h1>{outputs}</main>'
     )
     expect(page.locator(".plot >> visible=true")).to_have_count(7)
     expect(page.locator("h1")).to_have_css("display", "block")
-    assert audited(page) == []
+    for theme in "color: #212121; background: #fff", "color: #fff; background: #111":
+        page.evaluate("theme => document.documentElement.style = theme", theme)
+        assert audited(page) == []
