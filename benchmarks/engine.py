@@ -4,6 +4,7 @@ import tracemalloc
 from statistics import median
 
 import numpy as np
+import pandas as pd
 from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.linear_model import LinearRegression
 
@@ -57,6 +58,33 @@ def huge(correlation):
     )
 
 
+def many_levels(rows, features, levels):
+    """Text columns with equally common levels, of which two thirds matter."""
+    random = np.random.default_rng([rows, features, levels])
+    codes = random.integers(levels, size=(rows, features))
+    effects = [random.standard_normal(levels)[column] for column in codes.T[: 2 * features // 3]]
+    X = pd.DataFrame(codes).map("level {}".format).add_prefix("x")
+    return X, sum(effects) + random.standard_normal(rows)
+
+
+def wide(label, job, X, y):
+    """Beside the least that one fit to the same columns must do."""
+    columns = pd.get_dummies(X, drop_first=True).to_numpy(float)
+    ours, theirs = seconds(lambda: job(X, y)), seconds(lambda: np.linalg.qr(columns, mode="r"))
+    row(label, duration(ours), duration(theirs), f"{ours / theirs:.0f}")
+
+
+def wide_tables():
+    def nested(X, y):
+        return featrace.race(X, y).methods["stepwise"].honest_r2
+
+    table("Categories, beside numpy.linalg.qr", "Job", "Ours", "One QR", "Ratio")
+    wide("Race, 2,000 × 3 of 100 levels", featrace.race, *many_levels(2000, 3, 100))
+    wide("The same, and a nested score", nested, *many_levels(2000, 3, 100))
+    wide("Race, 5,000 × 10 of 100 levels", featrace.race, *many_levels(5000, 10, 100))
+    wide("CV best subset, 2,000 × 10 of 50 levels", featrace.subsets, *many_levels(2000, 10, 50))
+
+
 def main():
     sides = "Forward, ours / theirs", "Faster", "Backward, ours / theirs", "Faster"
     shape = "Rows × features", "Correlation", "True"
@@ -69,3 +97,4 @@ def main():
     table("1,000,000 × 100, beside numpy.linalg.qr", *columns)
     for correlation in (0, 0.8):
         huge(correlation)
+    wide_tables()

@@ -11,7 +11,7 @@ from featrace.messages import Counted, Joined, Message, in_quotes
 
 Kind = Literal["method", "race", "nested race", "subsets", "lasso"]
 
-BROWSER = 10.0  # how many times slower the page is: its numpy has no BLAS
+BROWSER = 8.0  # how many times slower the page is: its numpy has no BLAS
 LONG = 60  # seconds
 
 

@@ -4,23 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from numbers import Integral
 from typing import NamedTuple
 
-import numpy as np
-
 from featrace.analysis.fold_plans import FoldPlan
+from featrace.analysis.race_checks import check_folds, check_rows, check_size, check_target
 from featrace.data.dataset import Dataset
 from featrace.engine.arrays import Floats
 from featrace.engine.family import Coefficients, Family, PerfectFitError, family_named
-from featrace.engine.folds import Folds
 from featrace.engine.race import Race, Tracks, run_methods
 from featrace.engine.rules import RULES, Detail, Judge, Rule, TooFewRowsError
 from featrace.engine.search import METHODS, Bounds, Method
 from featrace.jobs import Job, finish, portion
 from featrace.messages import InputError, Message
-
-MAX_FOLD_CELLS = 30_000_000  # folds × columns², which the fits' memory is a multiple of
 
 
 class Terms(NamedTuple):
@@ -51,6 +46,7 @@ class NamedRace(Race):
         self.dataset, self.plan, self.terms = problem
         self.folds, self.family, self.rule = self.plan.folds, judge.family, judge.rule
         self._fitted: dict[frozenset[int], Coefficients] = {}  # the methods often end on one model
+        self._fold_scores: dict[frozenset[int], Floats] = {}
 
     def named(self, features: Iterable[int]) -> list[str]:
         return [self.dataset.names[feature] for feature in sorted(features)]
@@ -62,14 +58,24 @@ class NamedRace(Race):
 
     def coefficients(self, features: frozenset[int]) -> Coefficients:
         """Fitted to every row."""
+        return finish(self.fit(features))
+
+    def fit(self, features: frozenset[int]) -> Job[Coefficients]:
+        """`coefficients` as a job, after which they cost nothing."""
         if features not in self._fitted:
-            self._fitted[features] = finish(self.family.coefficients(features))
+            self._fitted[features] = yield from self.family.coefficients(features)
         return self._fitted[features]
 
     def fold_scores(self, features: frozenset[int]) -> Floats:
         """Each fold's R². Where predictions are pooled, their mean is the pooled R²."""
-        losses = finish(self.family.model(features, held_out=True).score()).fold_losses
-        return 1 - len(losses) * losses
+        return finish(self.cross_validate(features))
+
+    def cross_validate(self, features: frozenset[int]) -> Job[Floats]:
+        """`fold_scores` as a job, after which they cost nothing."""
+        if features not in self._fold_scores:
+            losses = (yield from self.family.model(features, held_out=True).score()).fold_losses
+            self._fold_scores[features] = 1 - len(losses) * losses
+        return self._fold_scores[features]
 
 
 def run_race(
@@ -93,15 +99,15 @@ def make_judge(problem: Problem, detail: Detail = "all") -> Job[tuple[Judge, fro
     keep = frozenset(map(dataset.names.index, terms.keep))
     kind, rule = family_named(dataset.family), RULES[terms.rule]
     _check_rule(rule, dataset)
-    _check_size(terms.size, len(keep), len(dataset.names))
-    _check_target(dataset, plan.folds)
-    _check_folds(dataset, plan.folds)
+    check_size(terms.size, len(keep), len(dataset.names))
+    check_target(dataset, plan.folds)
+    check_folds(dataset, plan.folds)
     with refusals(dataset):
         family = yield from kind.prepare(
             dataset.X, dataset.y, dataset.widths, plan.folds, dataset.precedence
         )
     judge = Judge(rule, family, terms.threshold, detail)
-    _check_rows(judge, keep, terms.size)
+    check_rows(judge, keep, terms.size)
     return judge, keep
 
 
@@ -175,57 +181,5 @@ def _check_rule(rule: Rule, dataset: Dataset) -> None:
                 "none. Choose from {all}.",
                 rule=rule.name,
                 all=", ".join(usable),
-            )
-        )
-
-
-def _check_size(size: object, kept: int, features: int) -> None:
-    if size is None:
-        return
-    if isinstance(size, bool) or not isinstance(size, Integral) or not 0 <= int(size) <= features:
-        raise InputError(
-            Message(
-                "The size must be a whole number of features from {least} to {most}, not {size}.",
-                least=kept,
-                most=features,
-                size=repr(size) if isinstance(size, str) else size,
-            )
-        )
-    if int(size) < kept:
-        raise InputError(
-            Message(
-                "The size counts the features that are forced in, so it must be at least {least}.",
-                least=kept,
-            )
-        )
-
-
-def _check_rows(judge: Judge, keep: frozenset[int], size: int | None) -> None:
-    if judge.capacity < 0:
-        raise InputError(Message("There are too few rows for this rule. Use another, or add rows."))
-    if not judge.can_fit(keep):
-        raise InputError(Message("There are too few rows to fit the features that are forced in."))
-    if size is None:
-        return
-    narrowest = sorted(judge.features - keep, key=judge.widths.__getitem__)
-    if not judge.can_fit(keep.union(narrowest[: size - len(keep)])):
-        raise InputError(
-            Message("There are too few rows to fit {n} features. Ask for a smaller size.", n=size)
-        )
-
-
-def _check_folds(dataset: Dataset, folds: Folds) -> None:
-    most = MAX_FOLD_CELLS // (dataset.X.shape[1] + 2) ** 2
-    if len(folds.tests) > most:
-        raise InputError(Message("With this many columns, use at most {most} folds.", most=most))
-
-
-def _check_target(dataset: Dataset, folds: Folds) -> None:
-    y, groups = dataset.y, folds.tests if folds.trains is None else [np.arange(len(dataset.y))]
-    if not any(np.count_nonzero(y[rows] != y[groups[0][0]]) for rows in groups):
-        raise InputError(
-            Message(
-                'The target "{name}" never varies: there is nothing to predict.',
-                name=dataset.target,
             )
         )

@@ -2,8 +2,12 @@
 
 import sys
 
-# In multiplications. The browser's numpy has no BLAS, and its page must keep painting.
-SLICE = 1.5e7 if sys.platform == "emscripten" else 2e9
+# In multiplications. The browser's numpy, with no BLAS, does about a million in a millisecond.
+SLICE = 3e7 if sys.platform == "emscripten" else 2e9
+
+
+def in_one_slice(work: float) -> bool:
+    return work <= SLICE
 
 
 def per_slice(work: float) -> int:

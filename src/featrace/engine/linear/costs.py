@@ -17,18 +17,18 @@ def racing(shape: Shape) -> float:
     """Between them, the three methods move most features once, and look after each move."""
     moves = min(len(shape.widths), 2 * shape.rows)
     cells = (shape.fits + shape.folds) / 2 * shape.columns**2
-    return moves * (3e-4 + 2.5e-8 * cells) + 6e-10 * cells * shape.columns
+    return moves * (3e-4 + 1.2e-8 * cells) + 9e-10 * cells * shape.columns
 
 
 def following_the_lasso(shape: Shape) -> float:
     knots = 1.2 * min(shape.columns, shape.rows)
-    return (shape.folds + 1) * knots * (1e-4 + 1.5e-9 * shape.columns**2)
+    return (shape.folds + 1) * knots * (1e-4 + 7e-10 * shape.columns**2)
 
 
 def searching_subsets(shape: Shape) -> float:
     free = len(shape.widths)
     if prunes(shape.held_out, free, shape.columns, shape.rows):
-        return 2e-5 * 1.3**free * (shape.columns / free) ** 3
+        return 1e-5 * 1.3**free * (shape.columns / free) ** 3
     features = [(width, False) for width in shape.kept]
     features += [(width, True) for width in sorted(shape.widths, reverse=True)]
     return subset_plan(features, shape.fits).seconds

@@ -17,7 +17,7 @@ from featrace.engine.arrays import Floats
 from featrace.engine.folds import SMALL_FOLD, Folds
 from featrace.engine.linear.qr import leave_each_out, merge
 from featrace.engine.linear.row_groups import factor_groups
-from featrace.engine.slices import per_slice
+from featrace.engine.slices import in_one_slice
 from featrace.jobs import Job, at_once, finish, portion
 
 EPSILON = float(np.finfo(float).eps)
@@ -160,7 +160,7 @@ def reduce(
     groups, size = list(folds.tests), X.shape[1] + 2
     if folds.trains is not None:
         groups += [*folds.trains, np.arange(len(y))]
-    long_to_merge = per_slice(2 * len(groups) * size**3) == 1
+    long_to_merge = not in_one_slice(4 * len(groups) * size**3)
     reading = len(y) / (len(y) + 2 * len(groups) * size * long_to_merge)  # its share of the work
     parts, shift = yield from portion(factor_groups(X, y, groups), 0, reading)
     reduction = Reduction(parts, y, shift, widths, folds, precedence or range(len(widths)))

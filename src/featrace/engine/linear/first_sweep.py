@@ -7,7 +7,7 @@ import numpy as np
 from featrace.engine.arrays import Floats
 from featrace.engine.linear.block import FAINT
 from featrace.engine.linear.sweep import Sweep
-from featrace.engine.slices import per_slice
+from featrace.engine.slices import in_one_slice
 from featrace.jobs import Job, at_once
 
 
@@ -21,7 +21,7 @@ def first_sweep(
     count = len(columns)
     test = test[:, :0] if test is train else test
     leading = count == 0 or (max(columns) == count - 1 and independent(train, count))
-    if leading and per_slice(3 * count * train.size) > 1:
+    if leading and in_one_slice(4 * count * train.size):
         return at_once(_leading(train, test, grain, count))
     followed = [*columns, len(grain) - 1] if alone else slice(None)
     rows = np.concatenate([train, test, np.zeros_like(train)], axis=1)

@@ -14,7 +14,7 @@ from featrace.engine.arrays import Flags, Floats
 from featrace.engine.linear.block import FAINT
 from featrace.engine.linear.qr import CLEAR
 from featrace.engine.linear.sweep import Sweep
-from featrace.engine.slices import per_slice
+from featrace.engine.slices import in_one_slice, per_slice
 
 BATCH_CELLS = 150_000
 
@@ -47,6 +47,11 @@ def column_errors(sweep: Sweep, pulls: Pulls, columns: list[int] | None = None) 
     residuals -= sweep.test[:, -1:]
     errors: Floats = np.vecdot(residuals, residuals)
     return errors
+
+
+def fits_a_batch(sweep: Sweep, span: range) -> bool:
+    """The very widest features are better moved, which can be done in slices."""
+    return in_one_slice(sweep.active.size * len(span) ** 2)
 
 
 def batches(sweep: Sweep, spans: Sequence[range], features: list[int]) -> Iterator[list[int]]:

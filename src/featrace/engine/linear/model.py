@@ -11,7 +11,7 @@ from featrace.engine.family import Flips, Score
 from featrace.engine.linear.dependence import Dependence
 from featrace.engine.linear.factors import Factors
 from featrace.engine.linear.fit import Solution, fit, solve
-from featrace.engine.linear.flips import Pulls, batches, block_errors, column_errors
+from featrace.engine.linear.flips import Pulls, batches, block_errors, column_errors, fits_a_batch
 from featrace.engine.linear.sweep import Sweep
 from featrace.jobs import Job, portion
 
@@ -77,8 +77,9 @@ class LinearModel:
         singles = [*(span.start if len(span) == 1 else -1 for span in spans), -1]
         errors, ranks = column_errors(sweep, pulls, singles), ranks[singles]
         wanted = range(len(spans)) if wanted is None else wanted
-        wide = [feature for feature in wanted if len(spans[feature]) > 1 and feature not in tangled]
-        for batch in batches(sweep, spans, wide):
+        wide = [feature for feature in wanted if len(spans[feature]) > 1]
+        tangled.update(feature for feature in wide if not fits_a_batch(sweep, spans[feature]))
+        for batch in batches(sweep, spans, [feature for feature in wide if feature not in tangled]):
             inside = [feature in self.features for feature in batch]
             errors[:, batch], changes, sound = block_errors(
                 sweep, pulls, [spans[feature] for feature in batch], inside

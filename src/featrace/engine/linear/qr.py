@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from featrace.engine.arrays import Flags, Floats, Ints
-from featrace.engine.slices import per_slice
+from featrace.engine.slices import in_one_slice, per_slice
 from featrace.jobs import Job, portion
 
 PANEL = 24  # columns
@@ -28,7 +28,7 @@ def triangles(stack: Floats, stairs: int | None = None) -> Job[Floats]:
     With `stairs`, each column's entries end that many rows below those of the column before.
     """
     count, rows, columns = stack.shape
-    if per_slice(rows * columns**2) >= count:
+    if in_one_slice(stack.size * columns):
         if rows > columns > FEW and (factors := _by_products(stack)) is not None:
             return factors
         if columns <= 4 * PANEL:
