@@ -68,14 +68,13 @@ def merge(factors: Floats) -> Job[Floats]:
 def _by_products(stack: Floats) -> Floats | None:
     """Cholesky factors, which are several times quicker; or None if they could cost digits."""
     count, _, size = stack.shape
-    both = np.empty((2, count, size, size))
-    with np.errstate(all="ignore"):  # extreme units are turned away just below
-        np.matmul(stack.mT, stack, out=both[0])
-    both[1] = both[0]
-    squares = both[1].reshape(count, -1)[:, :: size + 1]
+    squares = np.einsum("mrc,mrc->mc", stack, stack)
     if not 1e-200 < np.minimum.reduce(squares, None) <= np.maximum.reduce(squares, None) < 1e200:
         return None
-    squares *= 1 - CLEAR  # it then has a factor only if every combination is clear
+    both = np.empty((2, count, size, size))
+    both[1] = np.matmul(stack.mT, stack, out=both[0])
+    # Less this margin, the products have a factor only if every combination is clear.
+    both[1].reshape(count, -1)[:, :: size + 1] -= CLEAR * squares
     try:
         factors: Floats = np.linalg.cholesky(both)[0].mT
     except np.linalg.LinAlgError:
