@@ -64,7 +64,7 @@ def _wild_cell(record: RaceRecord) -> Node:
         return None
     number = record.wild_cell.row_number
     leave_out = button(_("Leave out row {row}", row=number), "choose", f"exclude-row:{number}")
-    return h.div(".card.prose.warning")[h.p[str(record.wild_cell.note)], row(leave_out)]
+    return h.div(".card.prose.warning")[row(h.p[str(record.wild_cell.note)], leave_out)]
 
 
 def _stability(record: RaceRecord, resamples: SoFar) -> Node:

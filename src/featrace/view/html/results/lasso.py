@@ -64,7 +64,9 @@ def _coefficients(columns: Sequence[str], path: Lasso, x: Axis, knots: list[int]
     plot = Plot(x, Axis.around(_("Standardised coefficient"), heights[:, largest].ravel()))
     lines = [
         plot.line(
-            across, heights[:, c], f"{'picked' if picked[c] else 'unpicked'} {hues.get(c, 'unnamed')}"
+            across,
+            heights[:, c],
+            f"{'picked' if picked[c] else 'unpicked'} {hues.get(c, 'unnamed')}",
         )
         for c in reversed(largest)
     ]

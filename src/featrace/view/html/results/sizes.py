@@ -22,7 +22,10 @@ def chosen_sizes(sizes: SizePaths, rule: Rule) -> Node:
         "Here each size's model is chosen by CV R². Textbooks take the closest fit of each size: "
         "for their curves, choose BIC as the rule."
     )
-    return [h.p[" ".join(size_choices(sizes))], hint(textbook) if rule.held_out else None]
+    caveat = textbook if rule.held_out else ""
+    if (leader := next(iter(sizes.paths))) != BEST:
+        caveat = _("Without best subset, these are {method}'s models.", method=method_name(leader))
+    return [h.p[" ".join(size_choices(sizes))], hint(caveat)]
 
 
 def size_charts(sizes: SizePaths, rule: Rule) -> Node:

@@ -33,7 +33,7 @@ def inclusion(survey: Survey, *, ranked: bool = True) -> Node:
 
     rows = [
         [
-            [names[f], [" ", h.span(".true")[_("true")]] if f in (race.truth or ()) else None],
+            [names[f], [" ", h.mark(".true")[_("true")]] if f in (race.truth or ()) else None],
             *(cell(method, f) for method in shares),
         ]
         for f in shown
