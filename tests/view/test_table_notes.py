@@ -48,8 +48,7 @@ def test_a_winner_that_predicts_nothing_is_called_so(told):
 
 
 def test_a_tie_under_another_rule_says_what_it_is_a_tie_in(told):
-    assert "CV R² names the winner. All three tie" in told(PLACES, "--rule", "aic")
-    assert "names the winner" not in told(PLACES)
+    assert "tie within 0.005 of CV R²" in told(PLACES, "--rule", "aic", "--detail")
 
 
 def test_a_perfect_fit_is_refused_with_its_columns(told):

@@ -48,6 +48,8 @@ def choose_marks(
             marks.append(Mark(mark))
         else:
             marks.append(_disputed(cells, mark, chosen))
+        if len(cells.blocks) > 1:
+            yield 1
     return marks
 
 
@@ -115,6 +117,7 @@ def assumption(name: str, cell: str) -> Question:
 
 def _matches(pattern: re.Pattern[str], cells: Cells) -> Iterator[str]:
     for block in cells.blocks:
-        if "." in block or "," in block:
+        all_stored = block.count(STORED_NUMBER) > block.count("\n")
+        if not all_stored and ("." in block or "," in block):
             for match in pattern.finditer(block):
                 yield tidy(match[0])

@@ -36,6 +36,7 @@ def summary_rows(columns: Sequence[Floats], labelled: Collection[int]) -> Job[li
     numbers = np.array(columns[: min(_MOST_COLUMNS, max(3, _MOST_CELLS // len(columns[0])))]).T
     numbers[np.isinf(numbers)] = np.nan
     evidence = Evidence(numbers)
+    yield 0
     places, summaries = np.arange(len(numbers)), []
 
     def at_the_ends(numbers: Floats, evidence: Evidence) -> Job[list[int]]:

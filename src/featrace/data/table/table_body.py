@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress, islice
 
 import numpy as np
 
 from featrace.data.table.cells import Cells, shown, tidy
-from featrace.data.table.column_kinds import classify
+from featrace.data.table.column_kinds import PREVIEW_ROWS, classify
 from featrace.data.table.columns import Column, RawColumn, Table
 from featrace.data.table.decimal_marks import ambiguity, assumption, choose_marks
 from featrace.data.table.levels import number_label
@@ -33,18 +35,24 @@ def make_table(
     summaries = yield from portion(summary_rows(measured, _labelled(raws)), 0.9, 0.92)
     row_numbers = np.array(raws[0].row_numbers, np.intp)
     if summaries:
-        note = _skipped(raws, summaries)
+        notes.append(_skipped(raws, summaries))
         kept = np.ones(len(row_numbers), bool)
         kept[summaries] = False
         row_numbers = row_numbers[kept]
-        flags, rows, fewer = kept.tolist(), row_numbers.tolist(), []
-        for raw in raws:
-            content = raw.content.at(flags) if isinstance(raw.content, Cells) else raw.content[kept]
-            fewer.append(raw._replace(content=content, row_numbers=rows))
+        flags, rows = kept.tolist(), row_numbers.tolist()
+        for place, column in enumerate(columns):  # without those rows, it may be of another kind
             yield 0.92
-        columns, notes = yield from portion(_classified(fewer, decimal, usual), 0.92, 1)
-        notes.append(note)
+            cells = column.raw.content
+            cells = cells.at(flags) if isinstance(cells, Cells) else cells[kept]
+            job = classify(column.raw._replace(content=cells, row_numbers=rows))
+            fewer = yield from portion(job, 0.92, 0.92)
+            columns[place] = replace(fewer, preview=_preview(raws[place], flags))
     return Table(tuple(columns), row_numbers, limits, notes=tuple(notes))
+
+
+def _preview(raw: RawColumn, kept: list[bool]) -> tuple[str, ...]:
+    cells = raw.content if isinstance(raw.content, Cells) else ()
+    return tuple(map(tidy, islice(compress(cells, kept), PREVIEW_ROWS)))
 
 
 def _labelled(raws: Sequence[RawColumn]) -> set[int]:
