@@ -7,6 +7,7 @@ import htpy as h
 from featrace.lab import link
 from featrace.lab.state import State
 from featrace.messages import _
+from featrace.web_files import EMBED_FILE
 
 EMBED_HEIGHT, LAB_HEIGHT = 712, 900
 
@@ -15,7 +16,7 @@ def embed_code(address: str, state: State, *, single_file: bool) -> str:
     """The plain race if the state fits it, and otherwise a taller, scrolling frame of the lab."""
     plain = not single_file and link.fits_embed(state)
     if plain:
-        address = urljoin(address, "main.html")
+        address = urljoin(address, EMBED_FILE)
     return str(
         h.iframe(
             src=with_fragment(address, link.write(state)),
