@@ -6,6 +6,7 @@ import polib
 from babel.messages.extract import extract_from_dir
 
 from featrace.messages import LOCALE
+from featrace.site.shell import sentences
 
 KEYWORDS = {"_": None, "N_": None, "Message": None, "ngettext": (1, 2), "Counted": (1, 2)}
 
@@ -14,7 +15,8 @@ def template() -> polib.POFile:
     """Every sentence that can be translated, in the order of the source."""
     found = extract_from_dir(Path(LOCALE).parent, keywords=KEYWORDS)
     catalog = polib.POFile()
-    for message in dict.fromkeys(message for _file, _line, message, *_rest in found):
+    in_source = [message for _file, _line, message, *_rest in found]
+    for message in dict.fromkeys([*sentences(), *in_source]):
         if isinstance(message, str):
             catalog.append(polib.POEntry(msgid=message))
         else:

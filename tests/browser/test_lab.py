@@ -20,7 +20,7 @@ def test_on_arrival_the_question_leads_and_start_race_is_the_main_button(visit):
     page = visit()
     names = ["Race", "Many samples", "All models", "Your data", "Lesson"]
     assert page.get_by_role("tab").all_inner_texts() == names
-    expect(page.locator("[data-question]")).to_have_text("What predicts a student's exam score?")
+    expect(page.locator("[data-question]")).to_have_text("What predicts a student's exam result?")
     assert page.locator(".menu >> visible=true").count() == 0
     expect(page.locator(".steps .primary")).to_have_text("Start Race")
     button(page, "Next Step").click()
@@ -55,7 +55,7 @@ def test_the_pictures_follow_the_numbers(visit):
             for f, n in enumerate(look.judgement.numbers)
         ]
         assert [bar > 0.3 for bar in bars] == [one > 0.005 for one in worth]
-    button(page, "by work").click()
+    button(page, "show work").click()
     expect(page.locator("[data-course]")).to_contain_text("models scored")
     finish(page)
     fresh = command_line("--data", "pair")["fresh_r2"]
@@ -89,7 +89,7 @@ def test_a_student_predicts_a_whole_race_across_a_reload(visit, path):
 
 def test_the_student_races_too(visit):
     page = visit()
-    page.get_by_role("switch", name="Race too").check()
+    page.get_by_role("switch", name="Join in").check()
     for feature in ("study", "phone", "sleep"):
         chip(page, "you", feature).click()
         expect(chip(page, "you", feature)).to_be_focused()

@@ -46,7 +46,7 @@ def test_a_student_does_a_whole_lesson_and_ends_at_their_summary(name):
             if isinstance(step.question, Choose):
                 act(controller, f"answer {right_option(controller)}")
                 assert "✓ Right" in guide(controller)
-                choices += 1
+                choices += not step.question.guess
             else:
                 act(controller, "write <b>my own words</b>", "answer")
             assert told(step.why, controller.scene.results.facts) in guide(controller)
@@ -81,6 +81,20 @@ def test_the_first_answer_stands_and_a_wrong_one_is_corrected():
     act(controller, f"answer {right + 1}", f"answer {right}")
     assert "✗ Not quite. The answer is: study." in guide(controller)
     assert "Choices: 0 of 1 right." in Parsed(markup(act(controller, "show tab:lesson"))).text
+
+
+def test_the_screen_does_not_print_an_answer_beside_its_question():
+    tour, pair = at("tour", 1), act(at("methods", 9), *["next"] * 9)
+    assert not any(clue in markup(tour) for clue in ("data-next", "next: add"))
+    assert "next: add study" in markup(act(tour, "answer 0"))
+    assert not any(clue in markup(pair) for clue in ("leaves out", "Honest score"))
+    assert "leaves out" in markup(act(pair, "write so", "answer"))
+
+
+def test_a_guess_is_not_marked():
+    controller = act(at("methods", 5), "answer 0")
+    assert "A fair guess, but it turns out: Backward." in guide(controller)
+    assert "✗" not in Parsed(markup(act(controller, "show tab:lesson"))).text
 
 
 def test_a_step_is_not_answered_on_another_race():

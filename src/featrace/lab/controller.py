@@ -94,7 +94,9 @@ def _asking_for_the_table(session: Session) -> Session:
 def _is_blank(scene: Scene) -> bool:
     if scene.state.tab == "data" and scene.session.tables.arriving:
         return scene.working is not None
-    return scene.race is None and scene.failure is None
+    if scene.race is None:
+        return scene.failure is None
+    return getattr(scene.results, "details_wait", False)
 
 
 def _settled(scene: Scene) -> Session:

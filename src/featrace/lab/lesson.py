@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from typing import Literal
 
 from featrace.analysis.honest import Honest, honest_scores
 from featrace.analysis.simulation import Setup, race_sample
@@ -19,6 +20,8 @@ from featrace.lessons import lesson_named
 from featrace.lessons.facts import Facts, facts_of, told
 from featrace.lessons.steps import Call, Choose, Step
 from featrace.messages import InputError, _
+
+Withheld = Literal["nothing", "commentary", "moves"]
 
 
 def gather(scene: Scene, runner: JobRunner) -> None:
@@ -46,6 +49,17 @@ def is_on_its_race(scene: Scene, place: LessonPlace) -> bool:
         and (state.seed == wanted.seed or step.samples > 0)
         and (state.predict or not isinstance(step.question, Call))
     )
+
+
+def withheld(scene: Scene) -> Withheld:
+    """What the screen keeps back while a question is open, lest it print the answer."""
+    place = scene.state.lesson
+    if place is None or not is_on_its_race(scene, place):
+        return "nothing"
+    question, given = step_at(place).question, answer_to(scene.session, place)
+    if isinstance(question, Call) or (given and given.given):
+        return "nothing"
+    return "moves" if isinstance(question, Choose) and question.hides_moves else "commentary"
 
 
 def ask_for_facts(scene: Scene, runner: JobRunner) -> Facts | None:
@@ -120,10 +134,13 @@ def answer(scene: Scene, value: str) -> Session:
     step, before = step_at(place), answer_to(scene.session, place)
     prompt = told(step.prompt, facts)
     if isinstance(step.question, Choose) and before is None:
-        option = step.question.options[int(value)]
-        return _with_answer(
-            scene.session, place, Answer(prompt, _(option.text), option.holds(facts))
+        options, marked = step.question.options, not step.question.guess
+        chosen, right = options[int(value)], next(one for one in options if one.holds(facts))
+        correction = "" if chosen is right else _(right.text)
+        given = Answer(
+            prompt, _(chosen.text), chosen is right if marked else None, True, correction
         )
+        return _with_answer(scene.session, place, given)
     if before is None or not before.text.strip():
         return scene.session
     return _with_answer(scene.session, place, before._replace(given=True))

@@ -15,8 +15,9 @@ class RaceProgress(NamedTuple):
 class Answer(NamedTuple):
     prompt: str
     text: str
-    right: bool | None = None  # None: for a teacher to mark
+    right: bool | None = None  # None: a guess, or for a teacher to mark
     given: bool = True  # False while it is a draft
+    correction: str = ""  # the right option, if it was another
 
 
 class Progress(NamedTuple):

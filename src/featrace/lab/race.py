@@ -11,7 +11,7 @@ from featrace.analysis.durations import BROWSER, seconds
 from featrace.analysis.honest import Honest, honest_scores
 from featrace.analysis.named_race import NamedRace
 from featrace.engine.search import Look
-from featrace.jobs import Job
+from featrace.jobs import Job, portion
 from featrace.lab import data_sets
 from featrace.lab.job_runner import JobRunner
 from featrace.lab.own_model import look_at
@@ -20,6 +20,7 @@ from featrace.messages import InputError
 
 if TYPE_CHECKING:
     from featrace.lab.course import Crowd
+    from featrace.lab.lesson import Withheld
     from featrace.lab.race_results import Findings
     from featrace.lessons.facts import Facts
 
@@ -33,6 +34,8 @@ class RaceResults(NamedTuple):
     predictions: Mapping[frozenset[int], Predictions] | InputError | None = None  # by model
     own: Look | InputError | None = None  # the student's model
     honest: Honest | InputError | None = None
+    details_wait: bool = False  # a chip's details are open, and their models are being fitted
+    withheld: Withheld = "nothing"  # until a lesson's question is answered
     facts: Facts | None = None  # for a lesson's step
     crowd: Crowd | InputError | None = None
     below: Findings | None = None  # for the panel under a finished race
@@ -60,19 +63,32 @@ def has_dots(race: NamedRace) -> bool:
 
 def _for_the_lab(scene: Scene, race: NamedRace, runner: JobRunner) -> RaceResults:
     state, results = scene.state, RaceResults()
+    if state.chip and (look := scene.look(state.chip.method)):
+        fitted = runner.ask(_fit_for_details, race, look, state.chip.feature)
+        results = results._replace(details_wait=fitted is None)
     if state.you:
-        results = RaceResults(own=runner.ask(look_at, race, state.mine, state.tried))
+        results = results._replace(own=runner.ask(look_at, race, state.mine, state.tried))
     models = frozenset(look.features for look in map(scene.look, race.tracks) if look)
     results = results._replace(predictions=runner.ask(_predictions, race, models))
     if scene.finished:
         results = results._replace(honest=runner.ask(honest_scores, race))
     if state.lesson:
-        from featrace.lab.lesson import ask_for_facts
+        from featrace.lab.lesson import ask_for_facts, withheld
 
-        results = results._replace(facts=ask_for_facts(scene, runner))
+        results = results._replace(facts=ask_for_facts(scene, runner), withheld=withheld(scene))
     if has_dots(race):
         results = results._replace(crowd=runner.ask(_crowd, race))
     return results
+
+
+def _fit_for_details(race: NamedRace, look: Look, feature: int) -> Job[bool]:
+    """The race keeps these fits, so that drawing them takes no time."""
+    others = look.features - {feature}
+    if race.judge.can_fit(others | {feature}):
+        yield from portion(race.cross_validate(others | {feature}), 0, 0.4)
+    yield from portion(race.cross_validate(others), 0.4, 0.8)
+    yield from portion(race.fit(others), 0.8, 1)
+    return True
 
 
 def _predictions(

@@ -33,6 +33,8 @@ class MethodFacts:
             self.move_number = now.judgement.numbers[now.move]
             self.margin = now.judgement.margins[now.move]
         self.kept, self.moves, self.work = len(last.features), len(looks) - 1, last.models_scored
+        self.look_sizes = [len(look.legal) for look in looks]
+        self.sum = " + ".join(map(str, [1, *self.look_sizes]))
         self.score, self.fresh = last.cv_r2, honest.scores[method]
         if many:
             tally = many.tallies[method]

@@ -21,7 +21,8 @@ _THE_RULES = (
                 Option(N_("It may keep only three features")),
                 Option(N_("No gain is over 0.005"), lambda race: race.forward.move is None),
                 Option(N_("Its score is perfect")),
-            )
+            ),
+            hides_moves=True,
         ),
         N_(
             "Its best gain is only {forward.best_gain:+.4f}. The numbers in brackets do not count: "
@@ -32,23 +33,20 @@ _THE_RULES = (
         "seed=2",
         N_(
             "Backward removes the feature that it would miss least, unless every removal costs "
-            "over 0.005. Its chip for “study” shows {backward.now[study]:+.4f}. What does that "
-            "mean?"
+            "over 0.005. Its chip for “music” has a plus sign. What does that mean?"
         ),
         Choose(
             (
+                Option(N_("It is worth keeping"), lambda race: race.backward.now["music"] < -0.005),
                 Option(
-                    N_("“study” makes the model worse"), lambda race: race.backward.now["study"] > 0
+                    N_("The score rises without it"), lambda race: race.backward.now["music"] > 0
                 ),
-                Option(
-                    N_("Removing “study” would cost a lot"),
-                    lambda race: race.backward.now["study"] < -0.005,
-                ),
-            )
+            ),
+            hides_moves=True,
         ),
         N_(
-            "The score would fall by that much. So Backward looks for its highest number: "
-            "a plus sign means that the model is better off without the feature."
+            "Removing it would change the score by {backward.now[music]:+.4f}. "
+            "So Backward always looks for its highest number."
         ),
     ),
 )
@@ -65,13 +63,20 @@ _CALL_THE_MOVES = (
     Step(
         "seed=3&step=99",
         N_(
-            "To choose a move, a method scores a model for every flip that it may make. "
-            "The table counts them under “Models”. Who needed the fewest?"
+            "Work is counted in models scored. Forward scored 1 at the start, and then 8 to choose "
+            "its first move. How many did it score to choose its second?"
         ),
-        Choose(_LEAST_WORK, after_finish=True),
+        Choose(
+            (
+                Option(N_("One"), lambda race: race.forward.look_sizes[1] == 1),
+                Option(N_("Seven"), lambda race: race.forward.look_sizes[1] == 7),
+                Option(N_("Eight"), lambda race: race.forward.look_sizes[1] == 8),
+            ),
+            after_finish=True,
+        ),
         N_(
-            "Forward scored {forward.work} models, Backward {backward.work} and Stepwise "
-            "{stepwise.work}. Forward needed only {forward.moves} moves from its empty start."
+            "One for each feature that was still out: {forward.sum} = {forward.work} in all. "
+            "Backward needed {backward.work} and Stepwise {stepwise.work}, so Forward worked least."
         ),
     ),
 )
@@ -79,7 +84,7 @@ _COMPARE_THE_WORK = (
     Step(
         "data=most",
         N_("In these orchards, nearly every feature matters. Guess first: who will work least?"),
-        Choose(_LEAST_WORK),
+        Choose(_LEAST_WORK, guess=True),
         N_("Now continue, and watch the bars under “Models” grow."),
     ),
     Step(
@@ -153,7 +158,8 @@ _FOOL_FORWARD = (
                 Option(N_("Seldom"), lambda race: race.forward.missed["sales"] < 0.5),
                 Option(N_("Usually"), lambda race: 0.5 <= race.forward.missed["sales"] < 1),
                 Option(N_("Every time"), lambda race: race.forward.missed["sales"] == 1),
-            )
+            ),
+            guess=True,
         ),
         N_("In samples 1 to 100, Forward misses it {forward.missed[sales]:.0%} of the time."),
         samples=100,
@@ -163,8 +169,9 @@ _ASSESSMENT = (
     Step(
         "data=stand-in&seed=8&step=4&predict=1",
         N_(
-            "A test: this race is frozen. Call each next move. Stepwise takes the widest margin: "
-            "an addition's number minus 0.005, or a removal's number plus 0.005."
+            "A test: call each next move. Stepwise treats 0.005 as rent. Adding gains the chip's "
+            "number but pays rent; removing gains the number and saves rent. It takes the best "
+            "deal."
         ),
         Call(),
         N_("Each move follows from the numbers on its track."),
@@ -174,8 +181,8 @@ _ASSESSMENT = (
         N_("Explain why Stepwise makes its outlined move here, and not another."),
         Write(),
         N_(
-            "Its chip shows {stepwise.move_number:+.4f}, a margin of {stepwise.margin:.4f}. "
-            "No other addition or removal passes 0.005 by as much."
+            "Removing gains {stepwise.move_number:+.4f} and saves the rent of 0.005: "
+            "a margin of {stepwise.margin:.4f}. After rent, no addition is worth as much."
         ),
     ),
     Step(

@@ -24,9 +24,13 @@ LESSON = Lesson(
                     Option(N_("None"), lambda race: race.forward.kept == 0),
                     Option(N_("One or two"), lambda race: 1 <= race.forward.kept <= 2),
                     Option(N_("Three or more"), lambda race: race.forward.kept >= 3),
-                )
+                ),
+                guess=True,
             ),
-            N_("It keeps {forward.kept}. Among 30 random features, some fit these rows by chance."),
+            N_(
+                "Some fit these rows by chance. With all 30, Backward starts far under 0: that is "
+                "worse than always guessing the mean."
+            ),
         ),
         Step(
             "data=noise",
@@ -58,9 +62,9 @@ LESSON = Lesson(
         Step(
             "data=noise&step=99",
             N_(
-                "Over 100 samples, Forward reports {forward.mean_score:.3f} on average, and is "
-                "really worth {forward.mean_fresh:.3f}. Yet each flip was scored on held-out "
-                "rows. How did it cheat?"
+                "Over 100 samples Forward reports {forward.mean_score:.3f}, but is worth "
+                "{forward.mean_fresh:.3f}. Yet CV R² is a fair test: it fits on four fifths of "
+                "the rows, and scores on the fifth that is held out. What went wrong?"
             ),
             Choose(
                 (
@@ -98,7 +102,8 @@ LESSON = Lesson(
             Choose(_OPTIMISM),
             N_(
                 "Over 100 samples it goes from {usual_optimism:.3f} to "
-                "{forward.mean_optimism:.3f}. Fewer features give fewer chances to be lucky."
+                "{forward.mean_optimism:.3f}. Fewer features give fewer chances to be lucky. A "
+                "gap just under 0 is luck too."
             ),
             samples=100,
         ),

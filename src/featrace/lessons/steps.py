@@ -17,6 +17,8 @@ class Option(NamedTuple):
 class Choose(NamedTuple):
     options: tuple[Option, ...]
     after_finish: bool = False  # the student runs the race first
+    guess: bool = False  # they cannot know yet, so it is not marked
+    hides_moves: bool = False  # the tracks' outlines and statuses would give the answer away
 
 
 class Call(NamedTuple):

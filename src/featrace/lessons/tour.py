@@ -11,40 +11,44 @@ LESSON = Lesson(
         Step(
             "",
             N_(
-                "We want to predict exam scores. Each chip is a feature that might help. Forward "
-                "starts with none. Look at its numbers: which feature would raise its score most?"
+                "We want to predict exam results. Each chip is a feature that might help. Forward "
+                "starts with none. By its numbers, which of these would help its model most?"
             ),
             Choose(
                 (
                     Option(N_("sleep"), lambda race: race.forward.move == "sleep"),
                     Option(N_("study"), lambda race: race.forward.move == "study"),
                     Option(N_("music"), lambda race: race.forward.move == "music"),
-                )
+                ),
+                hides_moves=True,
             ),
             N_(
-                "“study” adds {forward.now[study]:+.4f}, so it has the outline: it moves next. "
-                "The score, CV R², is 1 for perfect predictions and 0 for useless ones."
+                "“study” adds {forward.now[study]:+.4f} to the model's score, so it gets the "
+                "outline: it moves next. A score of 1 means perfect predictions, and 0 useless "
+                "ones."
             ),
         ),
         Step(
             "step=1",
             N_(
                 "Forward took “study”, and its runner leapt ahead. Backward starts with every "
-                "feature instead. Its bar for “pulse” stops short of the thin line. What does "
-                "that say?"
+                "feature, and removes. Its “study” says {backward.now[study]:+.4f}, with a long "
+                "bar. Why?"
             ),
             Choose(
                 (
-                    Option(N_("The model needs “pulse”")),
                     Option(
-                        N_("The model is as good without it"),
-                        lambda race: race.backward.now["pulse"] > -0.005,
+                        N_("“study” harms the model"), lambda race: race.backward.now["study"] > 0
+                    ),
+                    Option(
+                        N_("Removing “study” would cost a lot"),
+                        lambda race: race.backward.now["study"] < -0.005,
                     ),
                 )
             ),
             N_(
-                "Removing it changes the score by {backward.now[pulse]:+.4f}. A feature earns its "
-                "place only if it is worth 0.005, which is where that line stands."
+                "The bar shows what a feature is worth. To earn a place it must be worth 0.005, "
+                "which is where the thin line stands."
             ),
         ),
         Step(

@@ -44,7 +44,7 @@ def filler(number: int) -> Column:
 
 FEW = Recipe(
     N_("Few useful features"),
-    N_("What predicts a student's exam score?"),
+    N_("What predicts a student's exam result?"),
     N_("students"),
     (
         Column(N_("height"), N_("height, in cm"), 170, 9, 1, 140, 205),
@@ -56,7 +56,7 @@ FEW = Recipe(
         Column(N_("music"), N_("hours of music a week"), 9, 3, 0.5, 0),
         Column(N_("pulse"), N_("heartbeats a minute, at rest"), 72, 8, 1, 45),
     ),
-    Column(N_("score"), N_("exam score, out of 100"), 60, 5, 1, 0, 100),
+    Column(N_("score"), N_("exam result, out of 100"), 60, 5, 1, 0, 100),
     {"study": 2.5, "phone": -3.75, "sleep": 3.75},
 )
 

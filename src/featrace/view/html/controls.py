@@ -9,6 +9,7 @@ from featrace.analysis.fold_plans import FOLDS
 from featrace.lab import data_sets, predict
 from featrace.lab.scene import Scene
 from featrace.messages import _, ngettext
+from featrace.view.html.race.commentary import tour_link
 from featrace.view.html.slots import Filler, Slot, Slots, either, flag, html
 from featrace.view.text.names import as_sentence
 from featrace.view.text.numbers import count, plain
@@ -45,7 +46,8 @@ def in_the_lab(fill: Filler) -> Node:
             h.div(".games")[
                 switch("predict", _("Predict"), data_action="predict"),
                 fill(h.span, "tally", "tally"),
-                switch("join", _("Race too"), data_action="show", data_key="you"),
+                switch("join", _("Join in"), data_action="show", data_key="you"),
+                fill(h.a, "tour"),
             ],
             fill(h.p, "demand", "demand"),
         ],
@@ -80,12 +82,16 @@ def slots(scene: Scene) -> Slots:
         "data": Slot(options(data_sets.menu(session)), {"value": data_sets.chosen(session)}),
         "new-data": Slot(about.redraw or _("New Data"), {"aria-disabled": flag(not about.redraw)}),
         "caption": Slot(_caption(scene, about)),
-        "tally": Slot(tally, {"hidden": not (state.predict and progress.called)}),
+        "tally": Slot(
+            tally, {"hidden": not (state.predict and progress.called) or bool(state.lesson)}
+        ),
     }
     if session.embed:
         return filled
+    tour = tour_link(scene)
     return filled | {
         "see-data": Slot(None, {"aria-expanded": flag(session.shows_rows)}),
+        "tour": Slot(_("New here? Tour"), {"href": tour or False, "hidden": not tour}),
         "predict": Slot(None, {"checked": state.predict}),
         "join": Slot(None, {"checked": state.you}),
         "demand": Slot(as_sentence(demand(scene.race.judge)) if scene.race else ""),

@@ -18,6 +18,7 @@ from featrace.view.html.race import board, commentary
 from featrace.view.html.slots import Attributes, Filler, Skeleton, Slot, Slots, either, flag, html
 from featrace.view.html.waiting import in_place_of
 from featrace.view.html.widgets import complaint, hint
+from featrace.web_files import LAB_FILE
 
 _REGIONS = {"race": "below", "data": "upload"}  # the slot of any other tab has the tab's name
 
@@ -139,7 +140,7 @@ def _common_slots(scene: Scene) -> Slots:
         "announce": Slot(commentary.announcement(scene)),
     }
     if session.embed:
-        there = f"lab.html#{link.write(state)}"
+        there = f"{LAB_FILE}#{link.write(state)}"
         text = either(_("Open the full lab ↗"), _("Lab ↗"))
         slots["full-lab"] = Slot(text, {"href": there})
     return slots

@@ -2,7 +2,7 @@
 
 from featrace.analysis.named_race import NamedRace
 from featrace.engine.rules import EQUAL
-from featrace.engine.search import METHODS, STEPWISE, Look
+from featrace.engine.search import METHODS, Look
 from featrace.messages import _, ngettext
 from featrace.view.text import numbers
 from featrace.view.text.names import labels, listed, method_name, move_name, quoted
@@ -127,13 +127,6 @@ def why(race: NamedRace, method: str, look: Look) -> str:
     if surprise := passed_over(race, method, look):
         return surprise
     removing = look.move in look.features
-    if race.rule.charges_for_a_place and method == STEPWISE.name:
-        return _(
-            "{method} will {move}, which has the widest margin: {margin}.",
-            method=who,
-            move=move_name(race, look.features, look.move),
-            margin=_margin(race, shown[look.move], "+" if removing else "−"),
-        )
     words, name = wording(race.rule), quoted(labels(race)[look.move])
     sentence = words.removes if removing else words.adds
     return say(sentence, race.judge, method=who, name=name, x=shown[look.move])

@@ -140,7 +140,7 @@ def disagreement(race: NamedRace) -> str:
     rivals = [name for name in others if finals[name].features != finals[first].features]
     reason = _difference(race, first, rivals[0]) if rivals else ""
     if race.truth == frozenset() and any(look.features for look in finals.values()):
-        return f"{reason} {_('But no feature here is real, so every pick is chance.')}".strip()
+        return _("But no feature here is real, so every pick is chance.")
     return reason
 
 

@@ -92,7 +92,14 @@ def slots(scene: Scene, race: NamedRace) -> Slots:
     filled = commentary.slots(scene, race, own)
     looks = {method: scene.look(method) for method in race.tracks}
     for method in race.tracks:
-        filled |= track.slots(scene, race, method, asking=method in waiting, won=method == winner)
+        filled |= track.slots(
+            scene,
+            race,
+            method,
+            asking=method in waiting,
+            hiding=method in waiting or scene.results.withheld == "moves",
+            won=method == winner,
+        )
     if scene.state.you:
         filled |= own_track.slots(scene, race, scene.results.own, won=winner == YOU)
         looks |= {YOU: own} if scene.results.own else {}

@@ -14,7 +14,7 @@ from featrace.lab.scene import Scene
 from featrace.messages import _
 from featrace.plain_text import shortened
 from featrace.view.html.chart import Axis, Plot
-from featrace.view.html.widgets import button, grid, hint, row
+from featrace.view.html.widgets import button, grid, hint, row, working
 from featrace.view.text.names import label, listed, method_name, quoted
 from featrace.view.text.numbers import fixed, percent, signed
 
@@ -31,13 +31,21 @@ def draw(scene: Scene, race: NamedRace) -> Node:
         "{name} on the {method} track", name=quoted(label(race, name)), method=method_name(method)
     )
     close = button(_("Close"), "chip", f"{method}:{feature}", "quiet", key="close")
+    if scene.results.details_wait:
+        return _card(title, close, working(_("Fitting the models…")))
     scored = look and feature not in look.undetermined
-    return h.section("#details.card", tabindex=0, aria_label=title)[
-        row(h.h3[title], close, classes="apart"),
+    return _card(
+        title,
+        close,
         hint(f"{label(race, name)}: {meaning}") if meaning else None,
         h.div(".plots", data_colour=method)[_plots(race, feature, others)],
         _fold_table(race, feature, others) if scored else None,
-    ]
+    )
+
+
+def _card(title: str, close: Node, *content: Node) -> Node:
+    heading = row(h.h3[title], close, classes="apart")
+    return h.section("#details.card", tabindex=0, aria_label=title)[heading, content]
 
 
 def _fold_table(race: NamedRace, feature: int, others: frozenset[int]) -> Node:

@@ -29,12 +29,12 @@ def skeleton(method: str, features: int, fill: Filler) -> Node:
     return h.div(".chips")[map(chip, range(features))]
 
 
-def slots(scene: Scene, race: NamedRace, method: str, *, asking: bool) -> Slots:
+def slots(scene: Scene, race: NamedRace, method: str, *, asking: bool, hiding: bool) -> Slots:
     look, state, embed = scene.look(method), scene.state, scene.session.embed
     texts = chip_numbers(race.judge, look) if look else ["–"] * len(race.dataset.names)
     bars = _bars(race.judge, look) if look else [0.0] * len(texts)
     legal = look.legal if look else []
-    move = look.move if look and not asking else None
+    move = look.move if look and not hiding else None
     truth = (scene.finished and race.truth) or frozenset()
     called = predict.call_of(scene, method)
     cues = _("in"), _("out"), _("not allowed"), _("next move"), _("true feature"), _("forced in")

@@ -32,7 +32,7 @@ def slots(scene: Scene, race: NamedRace, own: Look | None) -> Slots:
     lead, *sentences = _sentences(scene, race, own)
     state, finished = scene.state, scene.finished
     gold: Node = None
-    if finished and race.truth:
+    if finished and race.truth and scene.results.withheld == "nothing":
         gold = [
             " ",
             h.span(".gold-key")[either(_("Gold marks the true features."), _("Gold: true."))],
@@ -64,7 +64,8 @@ def announcement(scene: Scene) -> str:
             said.append(f"{method_name(method)}: {made}, {figure}.")
         if step == len(looks) - 1 and method not in predict.waiting(scene):
             said.append(_("{method} has stopped.", method=method_name(method)))
-    return " ".join(said + (_sentences(scene, race, None) if scene.finished else []))
+    told = scene.finished and scene.state.tab == "race" and not scene.state.sheet
+    return " ".join(said + (_sentences(scene, race, None) if told else []))
 
 
 def on_the_calls(scene: Scene, race: NamedRace, *, onward: bool = True) -> list[str]:
@@ -80,13 +81,21 @@ def on_the_calls(scene: Scene, race: NamedRace, *, onward: bool = True) -> list[
         flaw = "" if called == STOP else moves.why_not(race, method, look, called)
         return [_("Not quite."), flaw, reason, then]
     if waiting:
-        ask = _("On each track, click the chip that flips next, or “It stops”.")
-        return [_("Your call."), ask, chip_meaning(race.judge), _brackets()]
+        lead = (
+            _("The race is waiting for your calls.") if scene.session.running else _("Your call.")
+        )
+        ask = _("On each track, click the chip that moves next, or “It stops”.")
+        skipped = scene.state.step and not predict.race_progress(scene).calls
+        more = _("The moves that you had seen are made.") if skipped else _brackets()
+        return [lead, ask, chip_meaning(race.judge), more]
     return [_("You have seen these moves."), then]
 
 
 def _sentences(scene: Scene, race: NamedRace, own: Look | None) -> list[str]:
     warning = "" if race.rule.ranks_models else str(P_VALUE_WARNING)
+    if scene.results.withheld != "nothing":
+        over = _("The race has finished.") if scene.finished else _("Read the tracks.")
+        return [over, _("The commentary waits for your answer.")]
     if scene.finished and own:
         return [*verdict.against_the_methods(race_with(race, own), YOU), warning]
     if scene.finished:
@@ -125,17 +134,22 @@ def _tip(scene: Scene, race: NamedRace) -> str:
 
 
 def _brackets() -> str:
-    return _("Brackets mark a flip that the method may not make.")
+    return _("Brackets mark a move that the method may not make.")
 
 
 def _aside(scene: Scene, race: NamedRace) -> Node:
-    state = scene.state
-    if scene.finished:
+    if scene.finished and scene.results.withheld == "nothing":
         return _honest_score(scene, race)
+    tour = tour_link(scene)
+    return h.a(".button.wide", href=tour)[_("New here? Take the one-minute tour")] if tour else None
+
+
+def tour_link(scene: Scene) -> str | None:
+    """It is on offer at the start of a race, until the student has answered anything."""
+    state = scene.state
     if state.step or state.lesson or state.predict or scene.session.progress.answers:
         return None
-    tour = link.write(State(lang=state.lang, lesson=LessonPlace("tour", 0)))
-    return h.a(".button", href=f"#{tour}")[_("New here? Take the one-minute tour")]
+    return "#" + link.write(State(lang=state.lang, lesson=LessonPlace("tour", 0)))
 
 
 def _honest_score(scene: Scene, race: NamedRace) -> Node:

@@ -25,7 +25,7 @@ from featrace.view.text.names import initial, method_name, rule_name
 if TYPE_CHECKING:
     from featrace.lab.course import Crowd
 
-TOUCHING = 0.05  # of the chart: about a runner's width
+TOUCHING = 0.025  # of the chart
 
 
 def skeleton(runners: Sequence[str], fill: Filler) -> Node:
@@ -61,9 +61,11 @@ def slots(scene: Scene, race: NamedRace, paths: Mapping[str, Sequence[Look]]) ->
         filled[f"course-{method}"] = Slot(None, {"d": _trail(across, up, race.steps + 1)})
         places[method] = float(across[-1]), float(up[-1])
         said.append(f"{method_name(method)}: {xs[-1]}, {numbers.value(scale.rule, ys[-1])}.")
-    for method, (x, y) in _side_by_side(places).items():
-        style = f"--x:{x:.3f};--y:{y:.3f}"
-        filled[f"course-{method}-runner"] = Slot(initial(method), {"style": style})
+    for method, (x, y) in places.items():
+        style = f"--x:{x:.3f};--y:{max(y, 0.03):.3f};--aside:{_steps_aside(places, method)}"
+        filled[f"course-{method}-runner"] = Slot(
+            initial(method), {"style": style, "data-below": y == 0}
+        )
     dotted = has_dots(race) and not by_work and not isinstance(results.crowd, InputError)
     models = numbers.count(2 ** (len(race.dataset.names) - len(race.keep)))
     title = _("The course: all {n} models", n=models) if dotted else _("The course")
@@ -80,7 +82,7 @@ def slots(scene: Scene, race: NamedRace, paths: Mapping[str, Sequence[Look]]) ->
     return filled | {
         "course-title": Slot(title),
         "course-axis": Slot(
-            _("by size") if by_work else _("by work"), {"value": f"chart:{not by_work:d}"}
+            _("show size") if by_work else _("show work"), {"value": f"chart:{not by_work:d}"}
         ),
         "course-hint": Slot(f"{_('Each dot is a model.')} {hint}" if dotted else hint),
         "course-field": Slot(None, {"aria-label": description}),
@@ -103,13 +105,13 @@ def _plot(race: NamedRace, by_work: bool) -> tuple[Plot, str]:
     return plot, html(plot.axes())
 
 
-def _side_by_side(places: dict[str, tuple[float, float]]) -> dict[str, tuple[float, float]]:
-    """From the left, a runner that would hide another steps aside."""
-    apart: dict[str, tuple[float, float]] = {}
-    for method, (x, y) in sorted(places.items(), key=lambda item: item[1][0]):
-        level = [left + TOUCHING for left, up in apart.values() if abs(up - y) < TOUCHING]
-        apart[method] = max([x, *level]), y
-    return apart
+def _steps_aside(places: dict[str, tuple[float, float]], method: str) -> float:
+    """Runners at one place stand shoulder to shoulder around it."""
+    x, y = places[method]
+    here = [
+        other for other, (left, up) in places.items() if max(abs(left - x), abs(up - y)) < TOUCHING
+    ]
+    return here.index(method) - (len(here) - 1) / 2
 
 
 def _trail(across: Floats, up: Floats, points: int) -> str:

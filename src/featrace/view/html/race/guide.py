@@ -7,15 +7,16 @@ from htpy import Node
 
 from featrace.analysis.named_race import NamedRace
 from featrace.lab import lesson, predict
+from featrace.lab.progress import Answer
 from featrace.lab.scene import Scene
 from featrace.lab.state import LessonPlace
 from featrace.lessons import lesson_named
 from featrace.lessons.facts import Facts, told
 from featrace.lessons.steps import Call, Choose, Write
-from featrace.messages import _
+from featrace.messages import _, ngettext
 from featrace.view.html.race.commentary import on_the_calls
 from featrace.view.html.slots import Filler, Slot, Slots, either, flag, html
-from featrace.view.html.widgets import button, working
+from featrace.view.html.widgets import button, hint, working
 
 
 class Stage(NamedTuple):
@@ -90,15 +91,7 @@ def _stage(scene: Scene, race: NamedRace, place: LessonPlace, facts: Facts) -> S
     if isinstance(question, Call):
         return _calling(scene, race, place, question, why)
     if answer and answer.given:
-        if isinstance(question, Write):
-            return Stage(None, [h.b[_("Compare yours with this.")], " ", why], done=True)
-        if answer.right:
-            return Stage(
-                None, [h.b[_("✓ Right: {answer}.", answer=answer.text)], " ", why], True, done=True
-            )
-        right = next(_(option.text) for option in question.options if option.holds(facts))
-        lead = _("✗ Not quite. The answer is: {answer}.", answer=right)
-        return Stage(None, [h.b[lead], " ", why], False, done=True)
+        return _answered(question, answer, why)
     if question.after_finish and not scene.finished:
         return Stage(None, h.b[_("First run the race: press Start Race, or Next Step.")])
     set_at = min(lesson.state_for(place, scene.state.lang).step, scene.last_step)
@@ -108,6 +101,19 @@ def _stage(scene: Scene, race: NamedRace, place: LessonPlace, facts: Facts) -> S
         options = enumerate(question.options)
         return Stage([[button(_(option.text), "answer", str(n)) for n, option in options], again])
     return Stage(again, writing=True)
+
+
+def _answered(question: Choose | Write, answer: Answer, why: str) -> Stage:
+    own: Node = None
+    if isinstance(question, Write):
+        own, lead = hint(_("You wrote: {text}", text=answer.text)), _("One good answer:")
+    elif question.guess and answer.correction:
+        lead = _("A fair guess, but it turns out: {answer}.", answer=answer.correction)
+    elif answer.correction:
+        lead = _("✗ Not quite. The answer is: {answer}.", answer=answer.correction)
+    else:
+        lead = _("✓ Right: {answer}.", answer=answer.text)
+    return Stage(own, [h.b[lead], " ", why], answer.right, done=True)
 
 
 def _calling(scene: Scene, race: NamedRace, place: LessonPlace, question: Call, why: str) -> Stage:
@@ -123,7 +129,11 @@ def _calling(scene: Scene, race: NamedRace, place: LessonPlace, question: Call, 
         return Stage(
             None, [h.b[tally], " ", why] if made else _("You have seen these moves."), done=True
         )
-    return Stage(None, None if waiting else h.b[_("Now press Next Step.")])
+    if not waiting:
+        return Stage(None, h.b[_("Now press Next Step.")])
+    later = sum(len(looks[scene.state.step + 1 :]) for looks in race.tracks.values())
+    left = len(predict.waiting(scene)) + later * question.to_the_finish
+    return Stage(hint(ngettext("{n} call to go.", "{n} calls to go.", left)))
 
 
 def _set_up_again(place: LessonPlace) -> Node:

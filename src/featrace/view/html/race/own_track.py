@@ -26,7 +26,11 @@ def skeleton(features: int, fill: Filler) -> Node:
 
 
 def slots(scene: Scene, race: NamedRace, own: Look | InputError | None, *, won: bool) -> Slots:
-    status = str(own) if isinstance(own, InputError) else _("each flip costs one model scored")
+    status = (
+        str(own)
+        if isinstance(own, InputError)
+        else _("beat them: click chips to build a model; each click counts as work")
+    )
     filled = {f"{YOU}-track": Slot(None, {"data-won": won}), f"{YOU}-status": Slot(status)}
     truth = (scene.finished and race.truth) or frozenset()
     for feature, name in enumerate(labels(race)):

@@ -21,8 +21,8 @@ def skeleton(runners: Sequence[str], fill: Filler, *, has_truth: bool, embed: bo
         h.span(".unseen")[_("Method")],
         either(_("Features"), _("Size")),
         _("CV R²"),
-        either(_("Models scored"), _("Models")),
-        either(_("Found the truth?"), _("Truth?")) if embed else _("Truth?"),
+        either(_("Models scored"), _("Models")) if embed else _("Models scored"),
+        either(_("Found the truth?"), _("Truth?")) if embed else _("Found the truth?"),
     ]
     cells = CELLS if has_truth else CELLS[:-1]
     rows = [

@@ -54,7 +54,9 @@ def head(method: str, fill: Filler, *middle: Node) -> Node:
     ]
 
 
-def slots(scene: Scene, race: NamedRace, method: str, *, asking: bool, won: bool) -> Slots:
+def slots(
+    scene: Scene, race: NamedRace, method: str, *, asking: bool, hiding: bool, won: bool
+) -> Slots:
     look = scene.look(method)
     called = predict.call_of(scene, method)
     stops: Attributes = {"hidden": not asking}
@@ -62,12 +64,12 @@ def slots(scene: Scene, race: NamedRace, method: str, *, asking: bool, won: bool
         status, path = Slot(str(cannot_start(race))), Slot("")
     else:
         right = called is not None and predict.is_right(scene, method, scene.state.step, called)
-        chip = 0 if asking or look.move is None else look.move
+        chip = 0 if hiding or look.move is None else look.move
         marks: Attributes = {
             "data-call": called is not None and ("right" if right else "wrong"),
             "data-points-to": f"{method}-{chip}",
         }
-        text = _("what next?") if asking else _status(race, method, look, called, right)
+        text = _("what next?") * asking if hiding else _status(race, method, look, called, right)
         status, path = Slot(text, marks), Slot(_path(race, method, scene.state.step))
     return {
         f"{method}-track": Slot(None, {"data-won": won, "data-asking": asking}),
@@ -75,7 +77,7 @@ def slots(scene: Scene, race: NamedRace, method: str, *, asking: bool, won: bool
         f"{method}-stops": Slot(None, stops),
         f"{method}-path": path,
         **standing(race, method, look),
-        **chips.slots(scene, race, method, asking=asking),
+        **chips.slots(scene, race, method, asking=asking, hiding=hiding),
     }
 
 
@@ -117,6 +119,6 @@ def _path(race: NamedRace, method: str, step: int) -> Markup:
     if not step:
         stages.append(f"· {escape(how_it_works(method))}")
     if not step and method == FORWARD.name and race.rule.held_out and not race.keep:
-        empty = _("Empty, it only guesses other rows' mean, so it scores just under 0.")
+        empty = _("With none, it can only guess an average, so it scores just under 0.")
         stages.append(f'<i class="wide">{escape(empty)}</i>')
     return Markup(" ".join(stages))

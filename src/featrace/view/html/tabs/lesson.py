@@ -137,7 +137,11 @@ def _marked(name: str, answers: list[Answer | None]) -> Node:
     judged = [answer.right for answer in answers if answer and answer.right is not None]
     marks = {True: "✓ ", False: "✗ ", None: ""}
     items = [
-        h.li[h.span(".hint")[answer.prompt], h.b(".answer")[marks[answer.right], answer.text]]
+        h.li[
+            h.span(".hint")[answer.prompt],
+            h.b(".answer")[marks[answer.right], answer.text],
+            hint(answer.correction and _("The answer is: {answer}.", answer=answer.correction)),
+        ]
         if answer
         else h.li[h.span(".hint")[_("Not answered.")]]
         for answer in answers
