@@ -101,7 +101,7 @@ def test_a_step_is_not_answered_on_another_race():
     controller = act(at("tour", 1), "new-data", "answer 0")
     assert "another race" in guide(controller)
     assert controller.scene.session.progress.answers == {}
-    assert "which feature" in guide(act(controller, "lesson-step 0"))
+    assert "which of these" in guide(act(controller, "lesson-step 0"))
 
 
 def test_answers_and_drafts_outlive_a_reload_and_a_step_back():

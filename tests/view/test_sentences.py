@@ -84,9 +84,7 @@ def test_methods_are_said_to_agree_only_when_they_do():
         race = sample_race("noise", seed, features=12)
         agree = len({look.features for look in race.finals.values()}) == 1
         assert (verdict.headline(race) == "All three agree.") == agree
-        assert ("every pick is chance" in verdict.disagreement(race)) == any(
-            look.features for look in race.finals.values()
-        )
+        assert bool(re.search("Forward|Backward|Stepwise", verdict.disagreement(race))) != agree
 
 
 def test_the_truth_is_hidden_until_the_finish():

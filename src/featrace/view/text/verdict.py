@@ -140,7 +140,8 @@ def disagreement(race: NamedRace) -> str:
     rivals = [name for name in others if finals[name].features != finals[first].features]
     reason = _difference(race, first, rivals[0]) if rivals else ""
     if race.truth == frozenset() and any(look.features for look in finals.values()):
-        return _("But no feature here is real, so every pick is chance.")
+        chance = _("But no feature here is real, so every pick is chance.")
+        return f"{chance} {reason}".strip()
     return reason
 
 
