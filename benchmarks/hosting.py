@@ -35,7 +35,7 @@ function draw() { background(220); window.reportPaint?.(performance.now()); }
 class Zipping(Handler):
     protocol_version = "HTTP/1.1"  # browsers revalidate nothing over 1.0
     zipped = {}
-    sent = 0
+    sent = []  # paths and sizes
 
     def do_GET(self):
         path = Path(self.translate_path(self.path))
@@ -55,7 +55,7 @@ class Zipping(Handler):
         if not packed:
             self.send_header("Content-Encoding", "gzip")
         self.end_headers()
-        Zipping.sent += len(body)
+        Zipping.sent.append((self.path, len(body)))
         return self.wfile.write(body)
 
 

@@ -22,6 +22,8 @@ new PerformanceObserver(list => {
 """
 AWAIT = """name => Promise.race(
   [window[name], new Promise((_, reject) => setTimeout(reject, 60000, `never ${name}`))])"""
+FETCHED_AFTER = """ready => performance.getEntriesByType("resource")
+  .filter(one => one.startTime > ready).map(one => new URL(one.name).pathname)"""
 # A message posted from an animation frame is delivered once that frame has been drawn.
 TIME_INPUT = """kind => { window.answered = new Promise(resolve => addEventListener(kind, event =>
   requestAnimationFrame(() => {
@@ -45,12 +47,13 @@ def visit(context, url, slow=False):
         tools.send("Network.enable")
         tools.send("Network.emulateNetworkConditions", {"offline": False, **SCHOOL_LINE})
         tools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
-    Zipping.sent = 0
+    Zipping.sent = []
     page.goto(url, wait_until="commit")
     ready = 0 if "/p5/" in url else page.evaluate(AWAIT, "ready")
     result = {"paint": page.evaluate(AWAIT, "painted") / 1000, "ready": ready / 1000}
+    late = page.evaluate(FETCHED_AFTER, ready)  # what follows in idle time is not waited for
     page.close()
-    return result | {"bytes": Zipping.sent}
+    return result | {"bytes": sum(size for path, size in Zipping.sent if path not in late)}
 
 
 def cold(browser, url, slow=False):
@@ -71,7 +74,7 @@ def compare(title, urls, start):
 
     table(title, "Measure", "Ours", "Baseline", "Ratio")
     line("Ready, against stock PyScript", "ready", "ours", "stock")
-    line("Bytes until then, gzip", "bytes", "ours", "stock", lambda size: f"{size / 1e6:.2f} MB")
+    line("Bytes until then", "bytes", "ours", "stock", lambda size: f"{size / 1e6:.2f} MB")
     line("First frame, against p5.js", "paint", "ours", "p5")
     line("Single file ready, against hosted stock", "ready", "file", "stock")
 
@@ -79,7 +82,7 @@ def compare(title, urls, start):
 def clicks(browser, url):
     page = browser.new_page()
     page.goto(url)
-    page.wait_for_selector("main[data-ready]")
+    page.wait_for_selector("html[data-installed~=more]")
     frame = page.evaluate(IDLE_FRAME)
     spans = {"Next Step": [], "New Data": [], "Data set": [], "Idle text, for comparison": []}
 

@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 
 from featrace import messages
@@ -9,6 +12,19 @@ except ModuleNotFoundError:  # inside Pyodide, where only the tests that need nu
 else:
     settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
     settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """Where the reference tables are at hand, a test of them that is skipped has failed."""
+    report = yield
+    if os.environ.get("FEATRACE_REFERENCE") and report.skipped and _uses_reference(item.module):
+        report.outcome, report.longrepr = "failed", f"The tables are there: {report.longrepr}"
+    return report
+
+
+def _uses_reference(module):
+    return "tests.reference" in Path(module.__file__).read_text("utf-8")
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.reference import REFERENCE, cases
 from tools import browsers
 
 
@@ -18,6 +19,10 @@ def main() -> int:
         print(f"{name}: {path or 'not installed, so its tests are skipped'}", flush=True)
     if os.environ.get("FEATRACE_ALL_BROWSERS") and not all(found.values()):
         sys.exit("FEATRACE_ALL_BROWSERS is set, and a browser is missing.")
+    if REFERENCE.parent.is_dir():  # then the comparisons with R may not be skipped
+        if not cases():
+            sys.exit(f"{REFERENCE.parent} is there, but {REFERENCE} has no expected answers.")
+        os.environ["FEATRACE_REFERENCE"] = "1"
     steps = [
         ["ruff", "check", "."],
         ["ruff", "format", "--check", "."],

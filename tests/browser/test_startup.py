@@ -1,13 +1,20 @@
+import re
 import shutil
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import button, chip, fragment, tab
+from featrace.site.bundles import AT_START
+from featrace.web_files import WEB
+from tests.browser.driving import button, chip, follow, fragment, tab
 from tools import browsers
 
 GEOMETRY = """() => [...document.querySelectorAll("main *")].filter(one => one.checkVisibility())
   .map(one => [one.tagName, JSON.stringify(one.getBoundingClientRect()), one.innerText])"""
+NOTE_READY = """new MutationObserver(() => window.readyAt = performance.now())
+  .observe(document, {subtree: true, attributeFilter: ["data-ready"]})"""
+FETCHED = """before => performance.getEntriesByType("resource").filter(one => one.startTime < before)
+  .map(one => one.name.match(/bundles.(\\w+)/)?.[1]).filter(Boolean)"""
 
 
 @pytest.fixture
@@ -48,7 +55,9 @@ def test_a_link_to_another_state_shows_the_layout_without_numbers(held, link):
     page, release = held(f"index.html#{link}")
     expect(page.locator(".chip").first).to_be_visible()
     assert page.locator(":is(.number, .score, .path, td) >> visible=true").count() == 0
+    assert not re.search(r"\d\.\d{3}|study|Move \d", page.locator("main").aria_snapshot())
     release()
+    assert "study" in page.locator("main").aria_snapshot() or link == "data=pair"
     expect(page.locator(".number").first).to_be_visible()
 
 
@@ -75,7 +84,7 @@ def test_the_lesson_is_readable_and_its_links_work_before_python(held):
 
 @pytest.mark.parametrize(
     ("bundle", "damage"),
-    [("wasm", "cut"), ("numpy", "cut"), ("scripts", "gone"), ("tables", "gone")],
+    [("wasm", "cut"), ("numpy", "cut"), ("scripts", "gone"), ("more", "gone"), ("decoder", "cut")],
 )
 def test_a_missing_or_truncated_bundle_offers_retry(
     new_page, serve, built, tmp_path, bundle, damage
@@ -106,13 +115,47 @@ def test_an_old_browser_gets_a_plain_message(new_page, address):
     expect(page.get_by_text("This browser is too old")).to_be_visible()
 
 
-def test_what_only_some_users_need_loads_on_first_use(visit):
-    page = visit()
-    names = "performance.getEntriesByType('resource').map(e => e.name.match(/bundles.(\\w+)/)?.[1])"
-    assert set(page.evaluate(names)) - {None} == {"scripts", "wasm", "stdlib", "numpy", "app"}
+def test_what_only_some_users_need_loads_later(new_page, address):
+    page = new_page()
+    page.add_init_script(NOTE_READY)
+    page.goto(address + "lab.html")
+    page.wait_for_selector("html[data-installed~=more][data-installed~=libraries]")
+    assert set(page.evaluate(FETCHED, page.evaluate("readyAt"))) == set(AT_START)
     tab(page, "Your data")
-    expect(page.get_by_text("Race your own table")).to_be_visible()
-    assert {"tables", "sheets", "es"} & set(page.evaluate(names)) == {"tables"}
+    rows = "".join(f"{n % 7},{n * n % 11}\n" for n in range(30))
+    page.set_input_files(
+        "#file", {"name": "a.csv", "mimeType": "", "buffer": f"x,y\n{rows}".encode()}
+    )
+    expect(page.locator("#data")).to_have_value("own")
+    assert not {"sheets", "es"} & set(page.evaluate(FETCHED, 1e9))
+
+
+def test_presses_keep_their_order_while_their_code_is_on_the_way(new_page, address):
+    page, waiting = new_page(), []
+    page.route("**/more.*.bin", lambda route: waiting.append(route))
+    with page.expect_request("**/more.*.bin"):
+        page.goto(address + "lab.html")
+    page.get_by_label("Data set").select_option("longley")
+    tab(page, "All models")
+    expect(page.locator("#loading")).to_be_visible()
+    waiting.pop().continue_()
+    expect(page.locator("#model-map")).to_be_visible()
+    assert fragment(page) == "data=longley&tab=models"
+
+
+def test_the_title_and_footer_follow_a_change_of_language(visit):
+    page = visit("lab.html#lang=es")
+    assert (page.title(), page.inner_text("footer a")) == ("Carrera de variables", "Licencias")
+    follow(page, "lang=en")
+    expect(page).to_have_title("Feature Selection Race")
+    assert page.inner_text("footer a") == "Licences"
+
+
+def test_the_shell_opens_without_a_build(new_page):
+    page = new_page()
+    page.goto((WEB / "index.html").as_uri())
+    expect(page.get_by_text("python build.py serve")).to_be_visible()
+    expect(page.locator("#failure")).to_be_hidden()
 
 
 def test_the_page_survives_chromes_heap_profiler(browser, address):

@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 import subprocess
@@ -10,7 +11,9 @@ import featrace
 from featrace import site
 from featrace.cli import main
 from featrace.messages import InputError
-from featrace.site import downloads
+from featrace.site import downloads, javascript_rewrites, python_rewrites
+from featrace.site.bundles import AT_START, python_bundles
+from featrace.site.machine import cache_folder
 from featrace.site.rewrites import Rewrite, rewritten
 from featrace.web_files import WEB
 
@@ -22,17 +25,18 @@ def files(folder):
 
 
 def build_copy(tmp_path, name, edit=None):
-    """A build from a copy of the source, with no packed bundles to reuse."""
+    """A build from a copy of the source, in which everything is chosen and compiled afresh."""
     source = tmp_path / name
     shutil.copytree(Path(featrace.__file__).parent, source / "featrace")
     shutil.copytree(WEB, source / "featrace/web")
     if edit:
         edit(source / "featrace")
-    code = (
-        "from featrace import site; from pathlib import Path; import sys;"
-        "sys.modules['featrace.site.bundles'].cache_folder = Path.cwd; site.build(Path('site'))"
-    )
-    subprocess.run([sys.executable, "-c", code], cwd=source, check=True)
+    (source / "cache/featrace").mkdir(parents=True)
+    for kept in ("packages", "brotli", *(["libraries"] if edit else [])):
+        (source / "cache/featrace" / kept).symlink_to(cache_folder() / kept)
+    environment = os.environ | {"XDG_CACHE_HOME": str(source / "cache")}
+    command = [sys.executable, "-m", "featrace", "build", "site"]
+    subprocess.run(command, cwd=source, env=environment, check=True)
     return files(source / "site")
 
 
@@ -50,11 +54,49 @@ def test_a_change_to_our_code_sends_only_our_code_again(built, tmp_path):
 
 
 def test_the_single_file_and_the_first_download_keep_to_their_sizes(built):
-    assert (built / "featrace-offline.html").stat().st_size <= 13e6
-    first = [
-        f for f in built.glob("bundles/*") if not f.name.startswith(("tables", "sheets", "es"))
-    ]
-    assert sum(file.stat().st_size for file in (*first, built / "index.html")) <= 7.1e6
+    assert (built / "featrace-offline.html").stat().st_size <= 9.5e6
+    first = [file for name in AT_START for file in built.glob(f"bundles/{name}.*")]
+    assert sum(file.stat().st_size for file in (*first, built / "lab.html")) <= 5.2e6
+
+
+def test_every_module_below_the_page_is_shipped_once_and_other_tabs_come_later():
+    bundles = python_bundles()
+    shipped = [path for files in bundles.values() for path in files]
+    assert len(shipped) == len(set(shipped))
+    package = Path(featrace.__file__).parent
+    for layer in ("engine", "data", "analysis", "lessons", "lab", "view", "page"):
+        for module in (package / layer).rglob("*.py"):
+            assert f"featrace/{module.relative_to(package).as_posix()}c" in shipped
+    later = ("featrace/engine/logistic/", "featrace/data/table/", "featrace/view/html/worksheet")
+    assert [path for path in bundles["app"] if path.startswith(later)] == []
+
+
+def test_the_notice_holds_every_change_to_the_runtime(built):
+    notice = (built / "licences.txt").read_text("utf-8")
+    for file, rewrites in (javascript_rewrites.REWRITTEN | python_rewrites.REWRITTEN).items():
+        assert file in notice
+        assert all(one.start in notice and one.new in notice for one in rewrites)
+    for file, source in python_rewrites.REPLACED.items():
+        assert file in notice
+        assert source in notice
+    assert f"pyodide/tree/{downloads.PYODIDE.version}" in notice
+
+
+def test_printing_has_the_prefixed_colour_rule(built):
+    page = (built / "lab.html").read_text("utf-8")
+    assert page.count("-webkit-print-color-adjust") * 2 == page.count("print-color-adjust") > 0
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [("--target y", "without --table"), ("--table {} --target z", "z"), ("--table {}", "--target")],
+)
+def test_a_table_that_cannot_be_raced_builds_nothing(options, cause, tmp_path, capsys):
+    (tmp_path / "a.csv").write_text("x,y\n" + "".join(f"{n % 7},{n % 5}\n" for n in range(30)))
+    words = [word.format(tmp_path / "a.csv") for word in options.split()]
+    assert main(["build", str(tmp_path / "site"), *words]) == 2
+    assert cause in capsys.readouterr().err
+    assert not (tmp_path / "site").exists()
 
 
 def test_every_form_carries_the_licences(built):

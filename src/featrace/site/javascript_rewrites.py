@@ -52,8 +52,13 @@ _PYSCRIPT = [
         "{}",
         end='return await workers[name]"}}',
     ),
-    Rewrite("keep the console quiet", 'console.debug("[pyscript/main] PyScript Ready")', "void 0"),
 ]
+# By package and file.
+REWRITTEN = {
+    "pyodide/pyodide.mjs": _PYODIDE,
+    "pyodide/pyodide.asm.mjs": _GLUE,
+    "@pyscript/core/dist/core-*.js": _PYSCRIPT,
+}
 
 
 def scripts() -> dict[str, bytes]:

@@ -1,23 +1,23 @@
 """Imports that the runtime makes at start and the page never uses: sockets, zips, processes.
 
 The modules that only these reach are then never imported, so they are never shipped.
+A rewrite earns its place by saving at least 1% of the start-up's time or bytes.
 """
 
 from pathlib import Path
 
 from featrace.site.rewrites import Rewrite, rewritten
 
-_REPLACED = {
+REPLACED = {
     "pyodide/_package_loader.py": (
         'from pathlib import Path\nSITE_PACKAGES, DSO_DIR = Path("/app"), Path("/usr/lib")\n'
         "def init_loaded_packages(): pass\n"
     ),
     "pyscript/__init__.py": "from pyscript.context import document, window\n",
-    # These two only attach docstrings.
+    # This only attaches docstrings.
     "numpy/_core/_add_newdocs.py": "",
-    "numpy/_core/_add_newdocs_scalars.py": "",
 }
-_REWRITTEN = {
+REWRITTEN = {
     "asyncio/__init__.py": [
         Rewrite(
             "keep only asyncio's tasks and futures",
@@ -49,8 +49,8 @@ _REWRITTEN = {
 
 
 def trim(library: Path) -> None:
-    for path, source in _REPLACED.items():
+    for path, source in REPLACED.items():
         (library / path).write_text(source, "utf-8")
-    for path, rewrites in _REWRITTEN.items():
+    for path, rewrites in REWRITTEN.items():
         file = library / path
         file.write_text(rewritten(file.read_text("utf-8"), rewrites), "utf-8")
