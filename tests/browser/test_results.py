@@ -1,6 +1,5 @@
 import io
 
-import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
@@ -54,7 +53,7 @@ def test_every_result_fits_and_axe_finds_nothing(visit):
     }
     for link, ready in screens.items():
         follow(page, link)
-        expect(page.locator(ready).first).to_be_visible()
+        page.wait_for_selector(ready)
         page.evaluate("document.querySelectorAll('.more').forEach(one => one.open = true)")
         for scheme, width in ("light", 360), ("dark", 1280):
             page.emulate_media(color_scheme=scheme)
@@ -63,7 +62,7 @@ def test_every_result_fits_and_axe_finds_nothing(visit):
 
 
 def test_the_report_downloads_stands_alone_and_prints_whole(visit, new_page, tmp_path):
-    page = visit("index.html#data=longley&step=99&rule=bic")
+    page = visit("index.html#data=penguins&step=99&samples=40")
     page.get_by_text("Downloads", exact=True).click()
     report = tmp_path / "report.html"
     report.write_bytes(download(page, "Report (HTML)").read_bytes())
@@ -74,7 +73,7 @@ def test_the_report_downloads_stands_alone_and_prints_whole(visit, new_page, tmp
         pages = [one.extract_text() for one in PdfReader(io.BytesIO(sheet.pdf(format=paper))).pages]
         assert 2 <= len(pages) <= 4
         assert "How far to trust it" in pages[0]
-        assert "200 bootstrap resamples" in " ".join(pages[-1].split())
+        assert "40 bootstrap resamples" in " ".join(pages[-1].split())
 
 
 def test_notebook_views_suit_either_theme_and_style_nothing_around_them(new_page):
