@@ -13,8 +13,8 @@ from featrace.jobs import Job, portion
 
 BATCH_CELLS = 250_000  # fits × terms × rows
 MOST_STEPS = 200  # an ordinary fit takes 5, and one that separates the classes about 30
+SAFE = 0.9  # a step that moves no margin further is sure to lower the cost
 # Lengths of a step, as the root of the sum of the squared changes in the training rows' margins:
-SAFE = 0.5  # the cost is so near to a parabola that the whole step is sure to lower it
 ROUGH = 1e-2  # under this, a step that is not far shorter than the last is rounding error
 DONE = 1e-5  # after this step, about its square is left
 
@@ -52,9 +52,9 @@ def _fit_batch(
     for _ in range(MOST_STEPS):
         steps = yield from _newton_steps(rows, counts, margins, guide)
         changes, lengths = (steps[:, None] @ rows)[:, 0], np.sqrt(np.vecdot(steps, steps))
+        long = np.abs(changes).max(axis=1) > SAFE
         if guide is not margins:  # a step by another model's parabola proves nothing
-            lengths[:] = np.inf
-        long = lengths > SAFE
+            lengths[:], long[:] = np.inf, True
         if long.any():
             shares = _line_search(counts[long], margins[long], changes[long])[:, None]
             steps[long] *= shares
