@@ -164,6 +164,11 @@ class Family(ABC):
     def giveaways(self) -> list[int]:
         """The columns that together fit the target perfectly, if some do."""
 
+    @classmethod
+    @abstractmethod
+    def seconds(cls, work: Work, shape: Shape) -> float:
+        """Roughly, on one core of a laptop."""
+
     def can_fit(self, features: Iterable[int], *, held_out: bool) -> bool:
         width = sum(len(self.spans[feature]) for feature in features)
         return width <= self.capacity(held_out=held_out)
@@ -196,19 +201,6 @@ class Family(ABC):
         from featrace.engine.subsets.by_flips import score_by_flips
 
         return score_by_flips(standings)
-
-    @classmethod
-    def seconds(cls, work: Work, shape: Shape) -> float:
-        """Roughly, on one core of a laptop, for a family that goes over the rows in every fit."""
-        features, columns = len(shape.widths), min(shape.columns, shape.rows)
-        flips = 2**features if work == "subsets" else features**2
-        return (
-            1.5e-8
-            * flips
-            * shape.fits
-            * shape.rows
-            * (4 + columns / 8 + columns / max(1, features))
-        )
 
     def lasso(self, keep: frozenset[int]) -> Job[Lasso]:
         """Only where `has_lasso`. The features in `keep` are not penalised."""
