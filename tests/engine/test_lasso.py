@@ -17,6 +17,14 @@ def lasso_of(X, y, widths=None, keep=frozenset(), folds=5):
     return finish(lasso(reduction, keep))
 
 
+def two_near_copies(seed):
+    """One column is a hundred-millionth from another, and one a billionth from a difference."""
+    cells = normal(seed, 40, 11)
+    X = cells[:, :8].copy()
+    X[:, 5], X[:, 6] = X[:, 0] + 1e-8 * cells[:, 8], X[:, 1] - X[:, 2] + 1e-9 * cells[:, 9]
+    return X, X[:, :4].sum(axis=1) + cells[:, 10]
+
+
 def assert_optimal(found, X, y, kept=()):
     """At and between knots, a column's pull is alpha if it is in, and no more if it is out."""
     varies = np.ptp(X, axis=0) > 0
@@ -124,8 +132,8 @@ def test_units_change_nothing_but_the_scale_of_the_answer():
     X, y = sample(9, 70, 4)
     plain, scaled = lasso_of(X, y), lasso_of(X * [1e-150, 1, 1e150, 3] + [0, 1e4, 0, 0], y * 1e170)
     np.testing.assert_allclose(scaled.coefficients / 1e170, plain.coefficients, rtol=1e-8)
-    assert scaled.alpha / 1e170 == pytest.approx(plain.alpha)
-    assert scaled.cv_r2 == pytest.approx(plain.cv_r2)
+    assert scaled.best.alpha / 1e170 == pytest.approx(plain.best.alpha)
+    assert scaled.best.cv_r2 == pytest.approx(plain.best.cv_r2)
 
 
 def test_progress_rises():
@@ -133,3 +141,11 @@ def test_progress_rises():
     shares = list(lasso(finish(reduce(X, y, [1] * 8, blocks(60, 5)))))
     assert all(0 <= earlier <= later <= 1 for earlier, later in pairwise(shares))
     assert shares[-1] > 0.8
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_path_ends_at_least_squares_beside_two_near_copies(seed):
+    X, y = two_near_copies(seed)
+    ending = lasso_of(X, y).coefficients[-1]
+    Z = (X - X.mean(axis=0)) / X.std(axis=0)
+    assert np.abs(Z.T @ (y - y.mean() - Z @ ending)).max() < 1e-5

@@ -44,7 +44,7 @@ class _Walk:
     """A point on the path. Its arrays have a place for the target, which is never in."""
 
     def __init__(self, train: Floats, grain: Floats, kept: Sequence[int]) -> None:
-        self._noise, self._kept = float(grain[-1]), list(kept)  # the target's rounding error
+        self._noise = float(grain[-1])  # the target's rounding error
         self._lengths = np.linalg.norm(train, axis=0)
         self.signs = np.zeros(len(grain))  # of the penalised columns that are in
         self._penalised = np.ones(len(grain), dtype=bool)
@@ -54,7 +54,7 @@ class _Walk:
         self._basis = Basis(train, grain)
         self._basis.start(kept)
         self._heading = np.zeros((3, len(grain)))  # how the fit changes as the penalty falls by 1
-        self.coefficients = self._basis.fit[COEFFICIENTS]
+        self.coefficients = self._basis.least_squares
         self.penalty = np.inf
         entries = self._entries()[0]
         while entries.any() and self._useful_axis(first := int(entries.argmax())) is None:
@@ -73,7 +73,7 @@ class _Walk:
             leaving = to_leave <= fall * (1 + TIE)
             if fall >= self.penalty * (1 - TIE):
                 self.penalty = 0.0
-                self.coefficients = np.where(leaving, 0, self._basis.fit[COEFFICIENTS])
+                self.coefficients = np.where(leaving, 0, self._basis.least_squares)
                 return True
             # Ties move one at a time, leftmost first, which is sure to end at the right set.
             column = int((leaving | (to_enter <= fall + TIE * self.penalty)).argmax())
@@ -118,13 +118,14 @@ class _Walk:
         if signs[column]:
             if (axis := self._useful_axis(column)) is None:
                 return False
-            self._basis.add(axis)
+            self._basis.add(column, axis)
             self._heading = self._heading + axis[COEFFICIENTS] @ (signs * self._lengths) * axis
             self._waiting[column] = False
         else:
-            self._basis.remove(column, [*self._kept, *np.flatnonzero(signs).tolist()])
-            self._heading = self._basis.toward(signs * self._lengths)
+            self._basis.remove(column)
             self._waiting = self._penalised & (signs == 0)
+        if self._basis.delicate or not signs[column]:
+            self._heading = self._basis.toward(signs * self._lengths)
         self.signs = signs
         self._visited.add(self._signature(signs))
         return True
