@@ -70,4 +70,22 @@ def test_a_feature_that_separates_the_classes_is_named_and_has_no_odds_ratio():
     found = json.loads(json.dumps(result.to_dict(), allow_nan=False))
     assert found["methods"][result.winner]["odds_ratios"] == {"leak": None}
     assert any(note.startswith("“leak” separates the two classes") for note in result.notes)
-    assert any("“leak” has no finite estimate" in note for note in result.notes)
+    assert "leak +∞" in " ".join(str(result).split())
+
+
+def test_features_that_separate_the_classes_only_together_get_a_note():
+    X = np.random.default_rng(0).standard_normal((60, 3))
+    chosen = featrace.select(X, X[:, 0] + X[:, 1] > 0, rule="bic")
+    assert chosen.standard_errors == {"x0": None, "x1": None}
+    assert chosen.notes[-1].startswith("Together, the chosen features separate the two classes")
+
+
+def test_a_level_without_events_has_no_odds_ratio_while_the_rest_do():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"dose": random.normal(0, 100, 120), "ward": ["a"] * 100 + ["b"] * 20})
+    y = (X["dose"] / 200 + random.logistic(size=120) > 0) & (X["ward"] == "a")
+    chosen = featrace.select(X, y, keep=["dose", "ward"])
+    ratios = chosen.to_dict()["odds_ratios"]
+    assert ratios["ward=b"] is None
+    assert f" {ratios['dose']:.4f}" in str(chosen)
+    assert "“ward=b” has no finite estimate" in chosen.notes[-1]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import exp, isfinite
+from math import exp, inf, isfinite
 from typing import TYPE_CHECKING, NamedTuple
 
 from featrace.analysis.named_race import NamedRace
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from featrace.analysis.stability import Survey
 
 INTERCEPT = "(intercept)"
+LARGEST_POWER = 709  # of e, that a float can hold
 
 
 class Term(NamedTuple):
@@ -32,7 +33,7 @@ class Term(NamedTuple):
     def odds_ratio(self) -> float | None:
         """Of a logistic model's slope."""
         undefined = self.feature is None or self.standard_error is None
-        return None if undefined else odds_ratio(self.estimate)
+        return None if undefined or self.estimate >= LARGEST_POWER else odds_ratio(self.estimate)
 
 
 class FinalModel(NamedTuple):
@@ -46,6 +47,11 @@ class FinalModel(NamedTuple):
     @property
     def intercept(self) -> Term:
         return self.terms[0]
+
+    @property
+    def separates(self) -> bool:
+        """Whether it predicts every row's class perfectly."""
+        return self.intercept.runs_away and all(term.standard_error is None for term in self.terms)
 
     @property
     def slopes(self) -> tuple[Term, ...]:
@@ -97,8 +103,7 @@ def with_bootstrap(model: FinalModel, survey: Survey | None) -> FinalModel:
 
 
 def odds_ratio(log_odds: float) -> float:
-    """At most about 1e304, so that JSON can hold it."""
-    return exp(min(log_odds, 700))
+    return exp(log_odds) if log_odds < LARGEST_POWER else inf
 
 
 def _places(race: NamedRace, features: frozenset[int]) -> list[tuple[int, int | None]]:

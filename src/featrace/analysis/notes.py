@@ -11,6 +11,10 @@ from featrace.messages import Counted, Message, in_quotes, listing
 P_VALUE_WARNING = Message(
     "After selection, p-values are too small: the search chose them for being small."
 )
+SEPARATED = Message(
+    "Together, the chosen features separate the two classes completely. So the coefficients have "
+    "no finite estimates, and the fit to these rows says little: trust the held-out scores."
+)
 MISSING_SIZES = Message(
     "The largest models are missing: they have more columns than the rows can determine."
 )
@@ -87,9 +91,9 @@ def _giveaways(dataset: Dataset, judge: Judge) -> list[Message]:
 def runaway_note(columns: Collection[str]) -> Message:
     return Counted(
         "Some rows' class is predicted perfectly, so the coefficient of {names} has no finite "
-        "estimate. Read its sign, not its size.",
+        "estimate.",
         "Some rows' class is predicted perfectly, so the coefficients of {names} have no finite "
-        "estimates. Do not read them as effects.",
+        "estimates.",
         len(columns),
         names=listing(map(in_quotes, columns), most=8),
     )

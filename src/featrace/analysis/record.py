@@ -6,7 +6,7 @@ from featrace.analysis.coefficients import FinalModel, final_models, with_bootst
 from featrace.analysis.comparison import Comparison, compare
 from featrace.analysis.honest import Honest
 from featrace.analysis.named_race import NamedRace, Problem, run_race
-from featrace.analysis.notes import notes, runaway_note
+from featrace.analysis.notes import SEPARATED, notes, runaway_note
 from featrace.analysis.stability import USUAL_RESAMPLES, Survey, bootstrap, check_count
 from featrace.analysis.wild_cell import WildCell, find_wild_cell
 from featrace.jobs import Job, portion
@@ -26,9 +26,12 @@ class RaceRecord(NamedTuple):
     @property
     def notes(self) -> list[Message]:
         found = notes(self.race)
-        slopes = (term for model in self.models for term in model.slopes)
+        slopes = (term for model in self.models if not model.separates for term in model.slopes)
         if runaways := dict.fromkeys(term.name for term in slopes if term.runs_away):
             found.append(runaway_note(runaways))
+        # A feature that separates them on its own has been named already.
+        if any(model.separates for model in self.models) and not self.race.family.giveaways():
+            found.append(SEPARATED)
         return [*found, self.wild_cell.note] if self.wild_cell else found
 
     @property

@@ -59,12 +59,13 @@ class Terminal(Layout):
 
         names, rule = record.problem.dataset.names, record.judge.rule
         table = sizes.size_table(names, record.sizes)
+        choices = [*sizes.size_choices(record.sizes), sizes.how_chosen(record.sizes, rule)]
         detours = sizes.detour_table(names, record.sizes, rule.name)
         return blocks(
             [
                 self.paragraph(methods.heading(record.problem)),
                 self.paragraph(sizes.best_model(record)),
-                lines(self.table(table), self.paragraph(*sizes.size_choices(record.sizes))),
+                lines(self.table(table), self.paragraph(*choices)),
                 lines(
                     self.paragraph(sizes.detour_summary(record.sizes)),
                     self.table(detours) if detours.rows else "",

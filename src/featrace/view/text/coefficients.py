@@ -1,5 +1,7 @@
 """A final model's coefficients, as text."""
 
+from math import floor, inf, log10
+
 from featrace.analysis.coefficients import FinalModel, Term, odds_ratio
 from featrace.analysis.named_race import NamedRace
 from featrace.messages import _, ngettext
@@ -22,10 +24,10 @@ def term_table(race: NamedRace, model: FinalModel) -> TextTable:
     rows = [
         [
             _("(intercept)") if term.feature is None else label(race, term.name),
-            figure(term.estimate),
+            _estimate(model, term),
             figure(term.standard_error, 3),
             "" if term.picked is None else percent(term.picked),
-            figure(term.odds_ratio, 3) if odds and term.feature is not None else "",
+            _odds(term.odds_ratio, term) if odds and term.feature is not None else "",
             _interval(term, odds=odds),
         ]
         for term in model.terms
@@ -33,15 +35,33 @@ def term_table(race: NamedRace, model: FinalModel) -> TextTable:
     return without_empty_columns([*titles, _("95% interval")], rows)
 
 
+def _estimate(model: FinalModel, term: Term) -> str:
+    if not term.runs_away:
+        return figure(term.estimate)
+    if model.separates and (len(model.slopes) > 1 or term.feature is None):  # any sign would do
+        return _("not finite")
+    return "+∞" if term.estimate > 0 else "−∞"
+
+
+def _odds(ratio: float | None, term: Term) -> str:
+    """A ratio near 1 gets more digits, so that its distance from 1 shows."""
+    if ratio == inf:
+        return "∞"
+    nearness = -floor(log10(abs(term.estimate) or 1)) - 1
+    return figure(ratio, 3 + min(max(nearness, 0), 6))
+
+
 def _interval(term: Term, *, odds: bool) -> str:
     if term.interval is None or (odds and term.odds_ratio is None):
         return ""
-    low, high = (figure(odds_ratio(end) if odds else end, 3) for end in term.interval)
+    low, high = (_odds(odds_ratio(end), term) if odds else figure(end, 3) for end in term.interval)
     return _("{low} to {high}", low=low, high=high)
 
 
 def term_notes(race: NamedRace, model: FinalModel) -> list[str]:
     """How to read the table."""
+    if model.separates:
+        return [_("This model separates the two classes, so it has no errors or odds ratios.")]
     found, dataset = [], race.dataset
     if model.intercept.interval:
         found.append(
@@ -53,7 +73,7 @@ def term_notes(race: NamedRace, model: FinalModel) -> list[str]:
         )
     elif model.features - race.keep:
         found.append(_("The standard errors ignore the selection, so they tend to be too small."))
-    if dataset.classes and model.slopes:
+    if dataset.classes and any(term.odds_ratio is not None for term in model.slopes):
         found.append(
             _(
                 "One more unit of a term multiplies the odds of {event} by its odds ratio.",

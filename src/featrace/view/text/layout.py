@@ -9,7 +9,7 @@ from featrace.plain_text import printable
 from featrace.view.text.tables import TextTable
 
 _COLOURS = {"forward": "1;34", "backward": "1;31", "stepwise": "1;32", "bold": "1", "dim": "2"}
-_NUMBER = re.compile(r"(★ )?[-−+\d.e% ±–]*")
+_NUMBER = re.compile(r"(★ )?[-−+\d.e% ±–∞]*")
 
 
 class Layout:

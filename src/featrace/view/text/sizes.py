@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from featrace.analysis.sizes import BEST, ONE_SE, SizedModel, SizePaths
 from featrace.analysis.subsets_and_lasso import SubsetsRecord
-from featrace.engine.rules import RULES
+from featrace.engine.rules import RULES, Rule
 from featrace.messages import _, ngettext
 from featrace.view.text.names import listed, method_name, rule_name
 from featrace.view.text.numbers import fixed, value
@@ -83,6 +83,18 @@ def size_choices(sizes: SizePaths) -> list[str]:
         ),
         _("These models were chosen on the same rows, so their CV R² may flatter them."),
     ]
+
+
+def how_chosen(sizes: SizePaths, rule: Rule) -> str:
+    """Where the leading models are not a textbook's. `rule` is the one that chose them."""
+    if (leader := next(iter(sizes.paths))) != BEST:
+        return _("Without best subset, these are {method}'s models.", method=method_name(leader))
+    if not rule.held_out:
+        return ""
+    return _(
+        "Here each size's model is chosen by CV R². Textbooks take the closest fit of each size: "
+        "for their curves, choose BIC as the rule."
+    )
 
 
 def detour_summary(sizes: SizePaths) -> str:
