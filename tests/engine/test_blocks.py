@@ -67,6 +67,19 @@ def test_every_flip_along_a_path_scores_as_least_squares(seed, held_out, work, m
     assert (losses[-1], ranks[-1]) == expected(model.features) == (afresh.loss, afresh.rank)
 
 
+@pytest.mark.parametrize("model", [set(), {1, 2, 4}, {5}])
+def test_one_model_scores_the_same_from_its_own_columns_alone(model):
+    features, y, precedence = categories(1)
+    features[3] = np.random.RandomState(0).standard_normal((ROWS, 30))
+    table = np.hstack(features), y, [f.shape[1] for f in features], blocks(ROWS, 5), precedence
+    family = finish(Linear.prepare(*table))
+    alone = finish(family.cross_validate(frozenset(model)))
+    assert "cv" not in vars(family.reduction)
+    among_all = finish(family.model(model, held_out=True).score())
+    assert alone.fold_losses == pytest.approx(among_all.fold_losses, rel=1e-11)
+    assert alone.rank == among_all.rank
+
+
 def test_powers_of_a_column_keep_their_digits_as_one_feature():
     random = np.random.RandomState(1)
     x = random.uniform(0, 1, 300)

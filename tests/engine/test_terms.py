@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from featrace.analysis.fold_plans import FoldOptions, plan_folds
 from featrace.analysis.named_race import Problem, Terms, run_race
+from featrace.data.dataset import Dataset
 from featrace.engine.rules import RULES
 from featrace.jobs import finish
 from featrace.messages import InputError
@@ -80,6 +82,14 @@ def test_a_rule_that_needs_an_error_variance_is_refused_for_a_yes_or_no_target(r
     dataset = replace(race.dataset, y=1.0 * (race.dataset.y > 0), classes=("no", "yes"))
     with pytest.raises(InputError, match=f"rule {rule} .* from cv, aic, aicc, bic, p\\."):
         finish(run_race(Problem(dataset, race.plan, Terms(rule))))
+
+
+def test_too_many_folds_for_a_yes_or_no_target_are_refused_before_any_fit():
+    X, y = generated(rows=5000)
+    dataset = Dataset(X, 1.0 * (y > 0), tuple("abcdef"), "y", classes=("no", "yes"))
+    plan = plan_folds(dataset, FoldOptions(5000, in_order=True))
+    with pytest.raises(InputError, match="at most 3000 folds"):
+        next(run_race(Problem(dataset, plan, Terms())))
 
 
 @pytest.mark.parametrize("rule", ["bic", "adjr2"])

@@ -173,6 +173,10 @@ class Family(ABC):
         width = sum(len(self.spans[feature]) for feature in features)
         return width <= self.capacity(held_out=held_out)
 
+    def cross_validate(self, features: frozenset[int]) -> Job[Score]:
+        """One model's score, where no other model's may ever be needed."""
+        return self.model(features, held_out=True).score()
+
     def correlations(self, column: int) -> Floats:
         """With each column and, last, with the target."""
         factor = self.reduction.whole.train[0]

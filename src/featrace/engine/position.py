@@ -62,7 +62,10 @@ class Position:
         return last or judge.detail == "all"
 
     def cross_validate(self) -> Job[None]:
-        score = yield from self._model(held_out=True).score()
+        if self.judge.detail == "all":  # the next model will be scored too, by a flip from this one
+            score = yield from self._model(held_out=True).score()
+        else:
+            score = yield from self.judge.family.cross_validate(self.features)
         self.judge.cv_scores[self.features] = 1 - score.loss
 
     def _model(self, held_out: bool) -> Model:

@@ -82,8 +82,9 @@ class Basis:
     def toward(self, products: Floats) -> Floats:
         """The combination of the columns that are in which has these products with them."""
         size, axes = len(products), self._axes[: len(self._columns)]
+        along: Floats
         if self.delicate:
-            along = np.linalg.solve(self._factor.T, products[self._columns])
+            along = np.asarray(np.linalg.solve(self._factor.T, products[self._columns]))
         else:
             along = axes[:, size : 2 * size] @ products
         combination: Floats = (along @ axes).reshape(3, size)

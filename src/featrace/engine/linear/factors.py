@@ -7,6 +7,7 @@ to the factors of columns that are far from dependent.
 """
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -15,7 +16,7 @@ import numpy as np
 
 from featrace.engine.arrays import Floats
 from featrace.engine.folds import SMALL_FOLD, Folds
-from featrace.engine.linear.qr import leave_each_out, merge
+from featrace.engine.linear.qr import leave_each_out, merge, triangles
 from featrace.engine.linear.row_groups import factor_groups
 from featrace.engine.slices import in_one_slice
 from featrace.jobs import Job, at_once, finish, portion
@@ -75,7 +76,7 @@ class Reduction:
         """`parts` are of the test rows and, if the folds list them, the training rows and all."""
         count = len(folds.tests)
         self._tests, self._shift, self._precedence = parts[:count], shift, precedence
-        self.spans = [range(*edges) for edges in pairwise(accumulate(widths, initial=0))]
+        self.spans = _spans(widths)
         if folds.trains is None:
             self._trains, self._every_row = None, parts
             self.rows = sum(map(len, folds.tests))
@@ -114,6 +115,19 @@ class Reduction:
         """Make both as a job, rather than each at its first use."""
         self.cv = yield from portion(self._factor_folds(), 0, 0.8)
         self.whole = yield from portion(self._factor_whole(), 0.8, 1)
+
+    def folds_for(self, features: frozenset[int]) -> Job[Factors]:
+        """Factors that serve this one model. Of few columns among many, they are quicker made."""
+        spans = [span if f in features else range(0) for f, span in enumerate(self.spans)]
+        columns = [*(column for span in spans for column in span), len(self.grain) - 1]
+        if "cv" in vars(self) or self._trains is not None or len(self.grain) - len(columns) < 30:
+            return self.cv
+        part = copy(self)
+        part._tests = yield from triangles(self._tests[..., [0, *(c + 1 for c in columns)]])
+        part.spans = _spans([len(span) for span in spans])
+        part._shift, part.scales = self._shift[columns], self.scales[columns]
+        part.grain = self.grain[columns]
+        return (yield from portion(part._factor_folds(), 1, 1))
 
     def in_own_units(self, scaled: Floats, fold: int | None = None) -> tuple[float, Floats]:
         """The intercept and slopes, from the scaled columns' coefficients in a fold or in all."""
@@ -167,6 +181,10 @@ def reduce(
     if long_to_merge:
         yield from portion(reduction.factor_now(), reading, 1)
     return reduction
+
+
+def _spans(widths: Sequence[int]) -> list[range]:
+    return [range(*edges) for edges in pairwise(accumulate(widths, initial=0))]
 
 
 def _scales(centred: Floats) -> Floats:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from featrace.engine.arrays import Floats
-from featrace.engine.family import Coefficients, Family, PerfectFitError, Shape, Work
+from featrace.engine.family import Coefficients, Family, PerfectFitError, Score, Shape, Work
 from featrace.engine.folds import Folds
 from featrace.engine.linear import costs
 from featrace.engine.linear.f_test import log_p
@@ -18,7 +18,7 @@ from featrace.engine.linear.factors import Factors, Reduction, reduce
 from featrace.engine.linear.fit import fit, solve
 from featrace.engine.linear.model import LinearModel
 from featrace.engine.linear.relations import Relations, relations
-from featrace.jobs import Job
+from featrace.jobs import Job, portion
 
 if TYPE_CHECKING:
     from featrace.engine.lasso.penalty import Lasso
@@ -45,6 +45,10 @@ class Linear(Family):
 
     def model(self, features: Iterable[int], *, held_out: bool) -> LinearModel:
         return LinearModel(self.factors(held_out=held_out), features)
+
+    def cross_validate(self, features: frozenset[int]) -> Job[Score]:
+        factors = yield from portion(self.reduction.folds_for(features), 0, 0.5)
+        return (yield from portion(LinearModel(factors, features).score(), 0.5, 1))
 
     def capacity(self, *, held_out: bool) -> int:
         return self.factors(held_out=held_out).capacity
