@@ -1,7 +1,8 @@
 """Every feature through each interface that has it, on a small and a large input."""
 
 import io
-import shutil
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
@@ -12,10 +13,10 @@ import featrace
 from benchmarks.commands import process_seconds
 from benchmarks.hosting import hosted
 from benchmarks.measure import duration, problem, row, seconds, table, write_csv
-from featrace.engine.rules import RULES
 from tools import browsers
 
 SIZES = {"small": (300, 9, 0.3), "large": (20_000, 20, 0.3)}
+TIMED_RULES = ("cv", "aic", "p")  # the other criteria cost what AIC does
 # From an action until something is on the page and no progress bar is, in seconds.
 TIME = """async ([code, until]) => {
   const start = performance.now(), frame = () => new Promise(requestAnimationFrame);
@@ -47,68 +48,85 @@ LONGEST_PAUSE = """() => { window.pause = 0; let last = performance.now();
 def in_library(file):
     frame = pd.read_csv(file)
     X, y = frame.drop(columns="y"), frame["y"]
-    found = {
-        f"Race, {rule}": seconds(lambda r=rule: featrace.race(X, y, rule=r), 0.2) for rule in RULES
+    work = {f"Race, {rule}": partial(featrace.race, X, y, rule=rule) for rule in TIMED_RULES}
+    work |= {
+        "Race, yes or no": partial(featrace.race, X, y > y.median()),
+        "Honest scores": lambda: featrace.race(X, y).to_dict(),
+        "Stability": partial(featrace.stability, X, y),
+        "Report": lambda: featrace.race(X, y).summary(),
+        "Best subset": partial(featrace.subsets, X, y),
+        "Lasso": partial(featrace.lasso, X, y),
     }
-    found["Nested score"] = seconds(lambda: featrace.race(X, y).to_dict())
-    found["Best subset"] = seconds(lambda: featrace.subsets(X, y))
-    found["Lasso"] = seconds(lambda: featrace.lasso(X, y))
-    return found
+    return {name: seconds(job, 0.2) for name, job in work.items()}
 
 
-def on_command_line(file, workbook):
-    def timed(command, *options, source=file):
-        return process_seconds(
-            "-m", "featrace", command, source, "--target", "y", *options, budget=0.7
-        )
+def on_command_line(file, workbook, classes):
+    def timed(command, *options, source=file, budget=0.7):
+        line = command, source, "--target", "y", *options
+        return process_seconds("-m", "featrace", *line, budget=budget)
 
-    found = {f"Race, {rule}": timed("race", "--no-nested", "--rule", rule) for rule in RULES}
-    found["Read CSV"] = found["Race, cv"]
-    found["Read xlsx"] = timed("race", "--no-nested", source=workbook)
-    found |= {
-        "Nested score": timed("race"),
+    quick, stem = ("--no-nested", "--json"), Path(file).with_suffix("")
+    found = {f"Race, {rule}": timed("race", *quick, "--rule", rule) for rule in TIMED_RULES}
+    return found | {
+        "Read CSV": found["Race, cv"],
+        "Read xlsx": timed("race", *quick, source=workbook),
+        "Race, yes or no": timed("race", *quick, source=classes),
+        "Honest scores": timed("race", "--json"),
+        "Stability": timed("stability"),
         "Best subset": timed("subsets"),
         "Lasso": timed("lasso"),
+        "Export": timed("race", "--json", "--export", stem, budget=1e-9),
+        "Report": timed("race", "--report", f"{stem}.html", budget=1e-9),
     }
-    folder = Path(file).with_name("export")
-    start = perf_counter()
-    process_seconds(
-        "-m", "featrace", "race", file, "--target", "y", "--export", folder, budget=1e-9
-    )
-    shutil.rmtree(folder)
-    return found | {"Export": perf_counter() - start}
 
 
-def in_page(page, file, workbook):
-    def timed(code, until):
-        return page.evaluate(TIME, [code, until])
-
+def in_page(page, file, workbook, classes):
     found = {}
-    page.click("#tab-data")
-    for name, source in (("Read xlsx", workbook), ("Read CSV", file)):
-        page.wait_for_selector("#file", state="attached")
+
+    @contextmanager
+    def timed(name):
         start = perf_counter()
+        yield
+        found[name] = perf_counter() - start
+
+    def click(selector, until):
+        page.evaluate("selector => document.querySelector(selector).click()", selector)
+        page.wait_for_selector(until, state="attached")
+
+    def read(source):
         page.set_input_files("#file", source)
         page.wait_for_selector(f"h2:text-is('{Path(source).name}')")
-        found[name] = perf_counter() - start
-    page.click("#do-race-table-")
-    for rule in reversed(RULES):
-        found[f"Race, {rule}"] = timed(f"set('#set-rule', '{rule}')", "#forward-0")
-    found["Race chart"] = timed("$('#do-chart').click()", "#below .plot")
-    found["Chip details"] = timed("$('#backward-0').click()", "#details")
-    page.click("#do-close")
-    while not page.locator("[data-winner]").count():
-        found["Nested score"] = timed("$('#next').click()", "#below :is(.grid, #do-chart)")
-    start = perf_counter()
-    with page.expect_download():
-        page.click("#do-rows")
-    found["Export"] = perf_counter() - start
-    start = perf_counter()
-    page.evaluate("document.getElementById('tab-models').click()")
-    page.wait_for_selector(".labelled")
-    found["Lasso"] = perf_counter() - start
-    found["Best subset"] = found["Lasso"] + timed("", "#atlas")
-    return found
+
+    click("#tab-data", "#file")
+    page.evaluate(LONGEST_PAUSE)
+    for name, source in (("Read xlsx", workbook), ("Read CSV", file)):
+        with timed(name):
+            read(source)
+    click("#do-race-table-", "#forward-0")
+    for rule in reversed(TIMED_RULES):
+        found[f"Race, {rule}"] = page.evaluate(TIME, [f"set('#set-rule', '{rule}')", "#forward-0"])
+    with timed("Chip details"):
+        click("#backward-0", "#details .plot")
+    with timed("Honest scores"):
+        page.evaluate(
+            "() => { while (!document.querySelector('[data-winner]')) document.getElementById('next').click(); }"
+        )
+        page.wait_for_selector("#winning-model")
+    with timed("Stability"):
+        page.evaluate("document.querySelector('#do-resamples[data-action=survey]')?.click()")
+        page.wait_for_selector("text=See what they picked")
+    for name, kind in (("Export", "rows"), ("Report", "report")):
+        with timed(name), page.expect_download():
+            click(f"#do-get-{kind}", "main")
+    with timed("Best subset"):
+        with timed("Lasso"):
+            click("#tab-models", ".labelled")
+        page.wait_for_selector("#model-map")
+    click("#tab-data", "#file")
+    with timed("Race, yes or no"):
+        read(classes)
+        click("#do-race-table-", "#forward-0")
+    return found | {"Longest pause": page.evaluate("pause") / 1000}
 
 
 def many_samples(page):
@@ -118,7 +136,7 @@ def many_samples(page):
     bare = "async code => (await featrace.loadPyodide()).runPython(code)"
     before = page.evaluate(bare, BARE_ENGINE)
     page.evaluate(LONGEST_PAUSE)
-    ours = page.evaluate(TIME, ["$('[value=\"samples:1000\"]').click()", ".endings"])
+    ours = page.evaluate(TIME, ["$('#do-survey-1000').click()", ".endings"])
     pause = page.evaluate("pause") / 1000
     engine = (before + page.evaluate(bare, BARE_ENGINE)) / 2
     row(duration(ours), duration(engine), f"{ours / engine:.2f}", duration(pause))
@@ -144,9 +162,11 @@ def main():
             )
             pd.read_csv(file).to_excel(saved := io.BytesIO(), index=False)
             workbook.write_bytes(saved.getvalue())
+            X, y = problem(*shape, seed=6)
+            classes = write_csv(folder / f"{size}-classes.csv", X, y > 0)
             with fresh_page() as page:
-                columns[f"Page, {size}"] = in_page(page, file, workbook)
-            columns[f"Command, {size}"] = on_command_line(file, workbook)
+                columns[f"Page, {size}"] = in_page(page, file, workbook, classes)
+            columns[f"Command, {size}"] = on_command_line(file, workbook, classes)
             columns[f"Library, {size}"] = in_library(file)
         order = sorted(columns, key=lambda name: "PCL".index(name[0]))
         table("Each feature (small is 300 × 9, large is 20,000 × 20)", "Feature", *order)

@@ -31,18 +31,15 @@ def test_axe_finds_nothing_in_any_tab(visit, scheme, width):
         expect(page.locator(f"{ready} >> visible=true").first).to_be_visible()
         found[link] = audited(page)
     follow(page, "tab=data")
-    button(page, "Body mass of Palmer penguins").click()
+    page.get_by_role("button", name="Penguins' body mass").click()
     expect(page.get_by_label("Columns")).to_be_visible()
     found["preview"] = audited(page)
     button(page, "Race this table").click()
     finish(page)
-    expect(page.get_by_label("Coefficients")).to_be_visible()
+    expect(page.locator("#winning-model table")).to_be_visible()
     found["own race"] = audited(page)
     assert {screen: faults for screen, faults in found.items() if faults} == {}
-    dark = (
-        page.evaluate("getComputedStyle(document.documentElement).backgroundColor")
-        != "rgb(255, 255, 255)"
-    )
+    dark = page.evaluate("getComputedStyle(document.documentElement).colorScheme") == "dark"
     assert dark == (scheme == "dark")
 
 

@@ -3,6 +3,7 @@
 import io
 import os
 import random
+import re
 
 import pandas as pd
 
@@ -23,17 +24,23 @@ ODD_PAIRS = [
     "tab=many",
     "%",
     "folds=20",
+    "you=1",
+    "data=yes-no",
+    "data=longley",
+    "lesson=tour.2",
+    "data=most&step=99&lesson=methods.6",
 ]
 # Controls fall into kinds, so that 90 chips do not crowd out one Cancel button.
 USE_A_CONTROL = """([first, second, number]) => {
   const kinds = Map.groupBy(
-    [...document.querySelectorAll("main :is(button, select, input, summary, a[href^='#'])")].filter(one =>
+    [...document.querySelectorAll("main :is(button, select, input, #guide-text, summary, a[href^='#'])")].filter(one =>
       one.checkVisibility() && !one.disabled && one.type !== "file" && one.dataset.action !== "print"),
     one => one.role === "tab" || one.dataset.action === "show" ? one.id : one.dataset.action ?? one.tagName);
   const pick = (all, share) => all[Math.floor(share * all.length)];
   const control = pick(pick([...kinds.values()], first), second);
   control.focus();
-  if (control.tagName === "SELECT") control.selectedIndex = Math.floor(number * control.length);
+  if (control.tagName === "TEXTAREA" || control.type === "text") control.value = "<i>so</i>";
+  else if (control.tagName === "SELECT") control.selectedIndex = Math.floor(number * control.length);
   else if (control.type === "number") control.value = pick([-1, 0, 0.01, 2, 9, 13, 60, 300, 1e9, ""], number);
   else return control.click();
   control.dispatchEvent(new Event("change", {bubbles: true}));
@@ -43,11 +50,11 @@ IS_IDLE = """() => !document.documentElement.classList.contains("fetching")
 # All that shows, but for what a link does not hold: notes, answers, the pointer, open menus.
 SCREEN = """() => {
   const shown = selector => [...document.querySelectorAll(selector)].filter(one => one.checkVisibility());
-  const answered = document.querySelector("[data-predict]") ? "" : ", .status, #result";
+  const answered = document.querySelector("[data-predict], #guide") ? "" : ", .status, #result-text";
   return [
-    shown(`.chip, .path, .standings, #caption, .stack .grid:not(details *), h2${answered}`)
+    shown(`.chip, .path, .standings, #caption, .stack .grid:not(details *), h2:not(#lesson *)${answered}`)
       .map(one => one.innerText + one.hasAttribute("data-in")),
-    shown(".area path:not(#marker)").map(path => path.getAttribute("d")),
+    shown(".area path:not(#marker), .fit .points, .trail").map(path => path.getAttribute("d")),
     [...document.querySelectorAll("#data, .menu :is(input, select)")].map(one => one.value),
     document.getElementById("predict").checked, document.getElementById("app").dataset.tab];
 }"""
@@ -87,7 +94,7 @@ def settled(page):
     page.wait_for_timeout(400)  # the address may trail a burst of actions
     page.wait_for_function(IS_IDLE)
     page.wait_for_function("""() => app.dataset.tab !== "race" || !document.querySelector("[data-winner]")
-        || document.querySelector("#below .grid, #below .card")""")
+        || document.querySelector("#below .card, #guide")""")
     page.wait_for_timeout(100)
     return page.evaluate(SCREEN)
 
@@ -95,12 +102,13 @@ def settled(page):
 def test_the_page_survives_a_monkey(visit):
     chance, files = random.Random(int(os.environ.get("MONKEY_SEED", "1"))), uploads()
     page, compared, memory = visit(), 0, []
+    page.on("dialog", lambda asking: asking.accept())
     for done in range(1, ACTIONS + 1):
         act(page, chance, files)
         if done % CHECK_EVERY == 0:
             screen = settled(page)
-            cancelled = page.locator("#do-halt >> visible=true").count()
-            if "tab=data" not in fragment(page) and not cancelled:
+            cancelled = page.locator("[data-action=resume] >> visible=true").count()
+            if not (cancelled or re.search("tab=data|data=own", fragment(page))):
                 fresh = visit("index.html#" + fragment(page), *page.viewport_size.values())
                 assert settled(fresh) == screen, fragment(page)
                 fresh.context.close()
@@ -124,7 +132,7 @@ def test_a_round_of_every_tab_leaks_nothing(visit):
         ):
             follow(page, f"seed={seed}&{link}")
             page.wait_for_function(IS_IDLE)
-        page.locator("#do-example-longley").click()
+        page.locator("#do-table-0").click()
         page.locator("#do-race-table-").click()
         follow(page, "")
         page.evaluate(

@@ -25,7 +25,9 @@ LEVELS = {levels}  # of each text feature, without its baseline
 FILLED = {filled}  # what stands in a feature's gaps; a second column marks them
 CHECKSUM = {checksum}  # of the columns that were raced
 
-path = Path(sys.argv[1] if len(sys.argv) > 1 else Path(__file__).with_name(ROWS))
+given = [word for word in sys.argv[1:] if word.lower().endswith(".csv")]
+here = Path(globals().get("__file__", "notebook"))  # pasted code has no file
+path = Path(given[0]) if given else here.with_name(ROWS)
 if not path.exists():
     sys.exit(f"{{path}} is missing. Export the race's rows, and put them there.")
 with path.open(encoding="utf-8-sig", newline="") as file:
