@@ -45,6 +45,11 @@ _PYSCRIPT = [
         "l=Object.assign(new Map,{sync(){},close(){}})",
     ),
     Rewrite("do without it for files too", "no=new y(eo)", "no=new Map"),
+    Rewrite(
+        "start in a page that has no address, such as a frame's srcdoc",
+        'Gr=(e,t="./config.txt")',
+        'Gr=(e,t="file:///config.txt")',
+    ),
     Rewrite("leave out the plugins", "{codemirror:()=>Promise", "{}", end='-CwQ6kcjg.js")}'),
     Rewrite(
         "use the compiled `pyscript` package, not its source",
