@@ -13,19 +13,18 @@ from featrace.view.html.chart import Axis, Plot, captioned, legend, score_title
 from featrace.view.html.widgets import grid, hint
 from featrace.view.text import numbers
 from featrace.view.text.names import method_name, rule_name
-from featrace.view.text.sizes import detour_summary, detour_table, size_choices, size_table
+from featrace.view.text.sizes import (
+    detour_summary,
+    detour_table,
+    how_chosen,
+    size_choices,
+    size_table,
+)
 
 
 def chosen_sizes(sizes: SizePaths, rule: Rule) -> Node:
     """`rule` is the one that chose each size's models."""
-    textbook = _(
-        "Here each size's model is chosen by CV R². Textbooks take the closest fit of each size: "
-        "for their curves, choose BIC as the rule."
-    )
-    caveat = textbook if rule.held_out else ""
-    if (leader := next(iter(sizes.paths))) != BEST:
-        caveat = _("Without best subset, these are {method}'s models.", method=method_name(leader))
-    return [h.p[" ".join(size_choices(sizes))], hint(caveat)]
+    return [h.p[" ".join(size_choices(sizes))], hint(how_chosen(sizes, rule))]
 
 
 def size_charts(sizes: SizePaths, rule: Rule) -> Node:
