@@ -47,8 +47,9 @@ def test_a_winner_that_predicts_nothing_is_called_so(told):
     assert "no better than their mean" not in told(PLACES)
 
 
-def test_a_tie_under_another_rule_says_what_it_is_a_tie_in(told):
-    assert "tie within 0.005 of CV R²" in told(PLACES, "--rule", "aic", "--detail")
+def test_a_tie_under_another_rule_says_what_it_is_a_tie_in(capsys):
+    assert main(["race", "--data", "stand-in", "--rule", "aic", "--shuffle", "--no-nested"]) == 0
+    assert "Backward and Stepwise tie on AIC." in " ".join(capsys.readouterr().out.split())
 
 
 def test_a_perfect_fit_is_refused_with_its_columns(told):

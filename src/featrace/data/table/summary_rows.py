@@ -148,7 +148,7 @@ def _next_subtotal(
     numbers: Floats, start: int, evidence: Evidence, *, expected: bool
 ) -> tuple[int, float] | None:
     """The first row that sums up the rows from `start` to it, and the chance of that."""
-    size = _FIRST_WINDOW
+    size = _FIRST_WINDOW if expected else _LONGEST_STRETCH
     while len(window := numbers[start : start + size]) > 1:
         known = window == window
         if expected and known[1].any() and (window[0] == window[1])[known[1]].all():
