@@ -80,6 +80,8 @@ def test_a_saved_file_opens_offline_on_the_teachers_race(visit, tmp_path):
 def test_a_table_is_pasted_loaded_downloaded_and_handed_on(start, address, tmp_path):
     (book := tmp_path / "plants.xlsx").write_bytes(as_workbook(plants=plants()))
     (profile := tmp_path / "profile").mkdir()
+    # Without this, Firefox's driver cannot hand a file to the page.
+    (profile / "prefs.js").write_text('user_pref("dom.file.createInChild", true);\n')
     with start(profile) as (navigate, run, driver):
 
         def element(selector):
