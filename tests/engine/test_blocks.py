@@ -92,7 +92,7 @@ def test_powers_of_a_column_keep_their_digits_as_one_feature():
 
 
 @each_slice
-@pytest.mark.parametrize("shape", [(300, 20), (300, 110), (60, 110)])
+@pytest.mark.parametrize("shape", [(300, 20), (300, 28), (300, 110), (60, 110)])
 @pytest.mark.parametrize("flaw", ["none", "zeros and copies", "hidden"])
 def test_a_factor_keeps_even_its_shortest_combination(shape, flaw, work, monkeypatch):
     monkeypatch.setattr(slices, "SLICE", work)

@@ -9,7 +9,7 @@ from featrace.engine.slices import in_one_slice, per_slice
 from featrace.jobs import Job, portion
 
 PANEL = 24  # columns
-FEW = 14  # with no more columns, a QR decomposition is the quickest way
+FEW = 24  # with no more columns, trying inner products first saves next to nothing
 # Inner products square the condition number. While no combination of unit columns has a squared
 # length under this, that leaves 13 digits.
 CLEAR = 1e-3
