@@ -1,5 +1,6 @@
 """The rows as every fit reads them, and the part that each row plays in each fold."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +13,7 @@ from featrace.engine.linear.first_sweep import independent
 from featrace.engine.linear.fit import solve
 from featrace.engine.linear.qr import triangles
 from featrace.engine.logistic.blocks import row_blocks
-from featrace.engine.logistic.likelihood import deviances, null_deviance
+from featrace.engine.logistic.likelihood import deviance, null_deviance
 from featrace.jobs import Job, portion
 
 
@@ -39,32 +40,20 @@ class Design:
     def __init__(
         self, terms: Floats, factors: Factors, folds: Folds | None, *, pooled: bool = False
     ) -> None:
-        rows = terms.shape[1]
-        self.held_out = folds is not None
-        self.scores: dict[frozenset[int], Score] = {}  # of the models that have been stood on
-        tests = folds.tests if folds else [np.arange(rows)]
         self.terms = terms  # (term, row)
         self.factors = factors  # of least squares, which knows the dependent columns
-        self.trains = np.ones((len(tests), rows))  # how many times a fold trains on each row
-        for fold, test in enumerate(folds.tests if folds else ()):
-            if folds and folds.trains is not None:
-                self.trains[fold] = np.bincount(folds.trains[fold], minlength=rows)
-            else:
-                self.trains[fold, test] = 0
         self.independent = independent(factors.train, len(terms) - 1)  # as in most tables
-        counts = [(int(np.count_nonzero(terms[0, rows] > 0)), len(rows)) for rows in tests]
-        if pooled:
-            null = [null_deviance(*map(sum, zip(*counts, strict=True)))] * len(tests)
-        else:
-            null = [len(tests) * null_deviance(*count) for count in counts]
-        # (fold,): a fold's share of the loss is its deviance over this.
-        self.null_deviances = np.array([deviance or 1.0 for deviance in null])
-        # (fold, row): the held-out rows. Those that only fill up a short fold have no share.
-        self._tests = np.zeros((len(tests), max(map(len, tests))), dtype=np.intp)
-        self._shares = np.zeros(self._tests.shape)
-        for fold, test in enumerate(tests):
-            self._tests[fold, : len(test)] = test
-            self._shares[fold, : len(test)] = 1 / self.null_deviances[fold]
+        self.held_out = folds is not None
+        self.scores: dict[frozenset[int], Score] = {}  # of the models that have been stood on
+        every = [np.arange(terms.shape[1])]
+        folds = folds or Folds(every, every)
+        self.trains = _training_counts(folds, terms.shape[1])
+        self.null_deviances = _null_deviances(terms[0] > 0, folds.tests, pooled)
+        # (fold, row): the held-out rows. Those that only fill up a short fold are not counted.
+        self._tests = np.zeros((len(folds.tests), max(map(len, folds.tests))), dtype=np.intp)
+        self._counted = np.zeros(self._tests.shape)
+        for fold, test in enumerate(folds.tests):
+            self._tests[fold, : len(test)], self._counted[fold, : len(test)] = test, 1
 
     def terms_of(self, features: frozenset[int]) -> list[int]:
         spans = self.factors.spans
@@ -115,9 +104,27 @@ class Design:
     def fold_losses(self, coefficients: Floats, terms: Ints | slice = slice(None)) -> Job[Floats]:
         """(fold, model), for coefficients (fold, model, term) of these terms."""
         folds, models, width = coefficients.shape
-        losses, columns = np.zeros((folds, models, 1)), self.terms[terms]
+        losses, columns = np.zeros((folds, models)), self.terms[terms]
         for block in row_blocks(self._tests.shape[1], folds * max(models, width), width):
             margins = coefficients @ columns.take(self._tests[:, block], axis=1).swapaxes(0, 1)
-            losses += deviances(margins) @ self._shares[:, block, None]
+            losses += deviance(margins, self._counted[:, None, block])
             yield 0.0
-        return losses[..., 0]
+        losses /= self.null_deviances[:, None]
+        return losses
+
+
+def _training_counts(folds: Folds, rows: int) -> Floats:
+    """(fold, row): how many times the fold trains on the row."""
+    if folds.trains is not None:
+        return np.array([np.bincount(train, minlength=rows) for train in folds.trains], dtype=float)
+    counts = np.ones((len(folds.tests), rows))
+    for fold, test in enumerate(folds.tests):
+        counts[fold, test] = 0
+    return counts
+
+
+def _null_deviances(events: Flags, tests: Sequence[Ints], pooled: bool) -> Floats:
+    """(fold,): what a fold's deviance is divided by, to give its share of the loss."""
+    if pooled:
+        return np.full(len(tests), null_deviance(events[np.concatenate(tests)]) or 1.0)
+    return np.array([len(tests) * null_deviance(events[test]) or 1.0 for test in tests])

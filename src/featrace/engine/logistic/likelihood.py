@@ -12,7 +12,7 @@ from math import log
 
 import numpy as np
 
-from featrace.engine.arrays import Floats
+from featrace.engine.arrays import Flags, Floats
 
 RESTRAINT = 1e-11
 # Like scikit-learn's log loss, a score takes no probability to be under the machine's epsilon.
@@ -37,12 +37,19 @@ def curvatures(doubt: Floats) -> Floats:
     return doubt * (1 - doubt) + RESTRAINT
 
 
-def deviances(margins: Floats) -> Floats:
-    """What each row counts for in a score."""
-    result: Floats = 2 * np.log(1 + np.exp(np.minimum(-margins, -WORST_MARGIN)))
+def deviance(margins: Floats, counted: Floats) -> Floats:
+    """Of the rows along the last axis for which `counted` is 1. It overwrites the margins."""
+    np.maximum(margins, WORST_MARGIN, out=margins)
+    odds = np.exp(np.negative(margins, out=margins), out=margins)  # against the true class
+    odds *= counted
+    odds += 1
+    # One logarithm serves 16 rows, whose product cannot overflow.
+    products = np.multiply.reduceat(odds, np.arange(0, odds.shape[-1], 16), axis=-1)
+    result: Floats = 2 * np.log(products).sum(axis=-1)
     return result
 
 
-def null_deviance(events: float, rows: float) -> float:
+def null_deviance(events: Flags) -> float:
     """The deviance of some rows about their own share of events."""
-    return -2 * sum(count * log(count / rows) for count in (events, rows - events) if count)
+    rows, ones = len(events), int(np.count_nonzero(events))
+    return -2 * sum(count * log(count / rows) for count in (ones, rows - ones) if count)
