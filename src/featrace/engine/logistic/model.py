@@ -15,8 +15,9 @@ from featrace.engine.logistic.shortcut import Batch
 from featrace.jobs import Job, portion
 
 BATCH_FITS = 250  # folds × flips
-NEW_TERMS = 48  # every flip in a batch pays for the terms that the others add
-SLOTS = 6  # and for the widest flip's width, so widths differ by less than this
+# Every flip in a batch pays for the terms that the others add, and for the widest one's width.
+NEW_TERMS = 48
+WIDTH_RANGE = 6
 BLUR = 1e-6  # a separated fit's loss is known no better
 
 
@@ -30,7 +31,7 @@ class LogisticModel:
         self._score: Score | None = None
         self._near: Floats | None = None  # the coefficients of the model before the last flip
         self._flips: dict[int, tuple[Floats, Score]] = {}
-        self._misses: dict[int, Floats] = {}  # of the shortcut's first step, at each flip's last
+        self._misses: dict[int, Floats] = {}  # by how much the shortcut's first step last missed
 
     def flip(self, feature: int) -> LogisticModel:
         model = LogisticModel(self.design, self.features ^ {feature})
@@ -80,7 +81,7 @@ class LogisticModel:
         spans, most = self.design.factors.spans, BATCH_FITS // len(self.design.trains)
         by_width: dict[int, list[int]] = {}
         for feature in sorted(wanted):
-            by_width.setdefault((len(spans[feature]) - 1) // SLOTS, []).append(feature)
+            by_width.setdefault((len(spans[feature]) - 1) // WIDTH_RANGE, []).append(feature)
         room = max(NEW_TERMS, len(self.features))
         for flips in by_width.values():
             new = sum(len(spans[feature]) for feature in flips if feature not in self.features)

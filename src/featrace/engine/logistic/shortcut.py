@@ -22,9 +22,10 @@ from featrace.jobs import Job
 
 LEAP = 8.0  # a margin that grows by more may have landed where the cost is flat, short of the best
 SINGULAR = 1e13  # an inverse with larger entries has too few digits left to steer by
-# Single precision halves the work. On this many rows its rounding is far under the tolerance,
+# Single precision halves the work. Its rounding is far under the tolerance if there are this many
+# rows, and the inverse has no entry over TAME.
 MANY_ROWS = 100
-TAME = 1e3  # if no entry of the inverse is larger than this.
+TAME = 1e3
 
 
 class Found(NamedTuple):
@@ -120,14 +121,13 @@ class Batch:
     def _tolerances(self, inverse: Floats, grams: Floats, works: Flags) -> Floats:
         """(fold,): small enough to leave about 1e-8 of error in a score or a deviance."""
         # Only dependent columns let two models be the same, and then their scores must tie.
-        care = 1.0 if self.design.independent else 1e-6
+        care = 1.0 if self.design.independent else 1e7
         if not self.design.held_out:
-            return np.array([1e-7 * care])
+            return np.array([1e-7 / care])
         # Held-out rows feel the error in the margins, which is greater where the cost is flat.
         flatness = (inverse * grams).sum(axis=(1, 2)) / works.sum(axis=1)
-        tolerances: Floats = (
-            np.minimum(1e-7, 3e-14 * self.design.null_deviances**2) * care / flatness
-        )
+        usual = np.minimum(1e-7, 3e-14 * self.design.null_deviances**2)
+        tolerances: Floats = usual / np.maximum(flatness, care)
         return tolerances
 
 
