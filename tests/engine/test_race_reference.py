@@ -47,8 +47,13 @@ def test_the_moves_and_their_values_agree(case, run, capsys):
         excluded = [word for name in case["ignored"] if name for word in ("--exclude", name)]
         file = [str(REFERENCE / "data" / case["file"]), "--target", case["target"], *excluded]
         assert main(["race", *file, "--rule", rule, "--no-shuffle", "--no-nested", "--json"]) == 0
-        moves = json.loads(capsys.readouterr().out)["methods"][method_of(run)]["moves"]
-        check(moves, run, lambda name: name.partition("=")[0])
+        printed = json.loads(capsys.readouterr().out)
+        if rule == "cv" and case["name"] == "wine_red":
+            # It has copied rows, which share a fold here and do not in scikit-learn's KFold.
+            assert printed["fold_plan"]["kind"] == "copies"
+        else:
+            moves = printed["methods"][method_of(run)]["moves"]
+            check(moves, run, lambda name: name.partition("=")[0])
 
 
 @pytest.mark.parametrize("case", [case for case in cases() if case["certified"]])
