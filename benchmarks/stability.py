@@ -43,7 +43,7 @@ def ours(frame, resamples):
     return process_time() - start
 
 
-def r_step(frame, resamples=40):
+def r_step(frame, resamples=20):
     """R's time for all the resamples, from some of them: each takes about as long."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "rows.csv"
