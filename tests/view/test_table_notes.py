@@ -43,8 +43,11 @@ def test_nested_categories_get_one_note(told):
 
 
 def test_a_winner_that_predicts_nothing_is_called_so(told):
-    assert "no better than their mean" in told(NUMBERS.rename(columns={"noise": "y"}))
-    assert "no better than their mean" not in told(PLACES)
+    noise = NUMBERS.rename(columns={"noise": "y"})
+    assert "not clearly better than" in told(noise)
+    assert "no better than their mean" in told(noise, "--no-nested")
+    assert "not clearly better than" not in told(PLACES)
+    assert "no better than their mean" not in told(PLACES, "--no-nested")
 
 
 def test_a_tie_under_another_rule_says_what_it_is_a_tie_in(capsys):

@@ -209,7 +209,8 @@ def cautions(race: NamedRace, honest: Honest | None) -> list[str]:
         )
         found.append(reason)
     own = finals[race.verdict.winner].cv_r2
-    if (own if honest is None or honest.winner is None else honest.winner) <= 0:
+    # Beside an honest score, the comparison with other models says this.
+    if (honest is None or honest.winner is None) and own <= 0:
         found.append(_("On held-out rows, the winner predicts no better than their mean does."))
     return found
 
