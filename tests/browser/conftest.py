@@ -58,7 +58,7 @@ def new_page(browser):
     yield new_page
     for context in contexts:
         context.close()
-    assert faults == []
+    assert faults == [], "\n".join(faults)
 
 
 @pytest.fixture

@@ -141,8 +141,9 @@ def test_the_single_file_runs_inside_srcdoc_and_stays_light(
     assert root.evaluate("() => featrace.address") == ""
     assert "dark" not in root.evaluate("root => getComputedStyle(root).colorScheme")
     tab(frame, "Lesson")
-    frame.locator('#panel-lesson a[href*="data=most"] >> visible=true').first.click()
-    expect(frame.locator("#data")).to_have_value("most")
+    frame.locator('#panel-lesson a[href^="#"] >> visible=true').first.click()
+    expect(frame.locator("[data-guide]")).to_be_visible()
+    assert "lesson=" in root.evaluate("() => location.hash")
 
 
 @pytest.mark.parametrize(

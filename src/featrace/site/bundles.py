@@ -41,7 +41,8 @@ def python_bundles() -> dict[str, Files]:
     more = compiled(ours)
     app = {path: more.pop(path) for path in list(more) if _owner(path) in opening}
     stdlib = staged.pop("interpreter") | race
-    later = {"libraries": staged.pop("libraries"), "more": more} | staged
+    later = {"libraries": staged["libraries"], "more": more}
+    later |= {bundle: staged[bundle] for bundle in ON_FIRST_USE}  # each needs those before it
     modules = {
         bundle: sorted(module_name(path) for path in files if path.endswith((".pyc", ".so")))
         for bundle, files in later.items()
