@@ -15,7 +15,7 @@ from tests.browser.engines import FIREFOX, wait_for
 from tests.browser.test_your_data import choose
 
 PAPERS = {"A4": (21.0, 29.7), "Letter": (21.59, 27.94)}  # in cm
-READY = "#do-print-:enabled"
+READY = "[data-tab=sheet] #do-print-:enabled"
 SETS = {
     "data=stand-in&step=2&sheet=worksheet&copies=6": 6,  # 8 to 12 features
     "data=noise&rule=p&sheet=worksheet&copies=2": 2,
@@ -43,6 +43,8 @@ def test_chromium_prints_two_sides_for_each_sheet(visit):
     expect(button(page, "Race this table")).to_be_visible()
     own = {"data=own&sheet=worksheet": 1, "data=own&step=2&rule=p&sheet=key": 1}
     for fragment, sheets in (own | SETS).items():
+        follow(page, "tab=lesson")
+        page.wait_for_selector("main[data-tab=lesson]")
         follow(page, fragment)
         page.wait_for_selector(READY)
         for paper in PAPERS:
@@ -54,7 +56,10 @@ def test_firefox_prints_two_sides_for_each_sheet(start, address, tmp_path):
     with start(tmp_path) as (navigate, run, driver):
         navigate(address + "lab.html")
         for fragment, sheets in SETS.items():
-            for step, ready in (("step=1", "main[data-ready][data-tab=race]"), (fragment, READY)):
+            for step, ready in (
+                ("tab=lesson", "main[data-ready][data-tab=lesson]"),
+                (fragment, READY),
+            ):
                 run(f"location.hash = '{step}'")
                 wait_for(run, ready)
             for width, height in PAPERS.values():

@@ -8,9 +8,9 @@ from featrace.analysis.named_race import NamedRace
 from featrace.engine.race import TIE_BAND
 from featrace.engine.rules import EQUAL
 from featrace.lab.worksheet import Sheet
-from featrace.messages import _
+from featrace.messages import _, ngettext
 from featrace.view.text import moves, verdict
-from featrace.view.text.names import feature_list, method_name, move_name, rule_name
+from featrace.view.text.names import method_name, move_name, rule_name
 from featrace.view.text.numbers import MOST_DIGITS, chip_numbers, fixed
 
 
@@ -73,10 +73,8 @@ def same_features(race: NamedRace) -> str:
     finals = [look.features for look in race.finals.values()]
     if len(set(finals)) > 1:
         return f"{_('No.')} {verdict.disagreement(race)}"
-    return (
-        _("Yes: {features}.", features=feature_list(race, finals[0]))
-        if finals[0]
-        else _("Yes: none.")
+    return ngettext(
+        "Yes, on the same {n} feature.", "Yes, on the same {n} features.", len(finals[0])
     )
 
 

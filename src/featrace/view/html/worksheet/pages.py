@@ -78,7 +78,7 @@ def setting(sheets: Sequence[Sheet], heading: Heading) -> list[str]:
 
 def pages(sheet: Sheet, heading: Heading, key: bool, honest: Honest | None) -> Node:
     sides = _front(sheet, heading, key), _back(sheet, heading, key, honest)
-    return h.article(".sheet")[(h.div(".side")[side] for side in sides)]
+    return h.article(class_=["sheet", {"key": key}])[(h.div(".side")[side] for side in sides)]
 
 
 def _front(sheet: Sheet, heading: Heading, key: bool) -> Node:
