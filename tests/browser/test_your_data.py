@@ -84,6 +84,7 @@ def test_choices_reach_the_race_and_the_result_can_be_taken_away(visit, penguins
     options = "--target body_mass_g --exclude sex --keep island --category year --no-shuffle"
     options += " --missing keep --na flipper_length_mm=190"
     check_finish(page, str(penguins), *options.split())
+    page.get_by_text("Downloads", exact=True).click()
     saved = json.loads(download(page, "Result (JSON)").read_text())
     for method, expected in command_line(str(penguins), *options.split())["methods"].items():
         for key in ("coefficients", "nested_cv_r2"):
@@ -113,7 +114,7 @@ def test_hostile_names_stay_text(visit):
     page.locator("#forward-0").click()
     expect(page.locator("#details h2")).to_contain_text(hostile.NAMES[0])
     tab(page, "All models")
-    expect(page.locator(".labelled")).to_be_visible()
+    expect(page.locator("#model-map")).to_be_visible()
     assert page.locator("main img, main script").count() == 0
 
 
@@ -124,7 +125,7 @@ def test_forty_long_names_stay_readable_on_a_phone(visit):
     page = visit("index.html#tab=data", 360)
     choose(page, "survey.csv", frame.to_csv(index=False).encode())
     race(page, "y")
-    expect(page.get_by_label("Coefficients")).to_be_visible()
+    expect(page.get_by_label("Coefficients").first).to_be_visible()
     assert page.evaluate(FAULTS, 0) == []
     cut = "all => all.filter(e => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight + 2)"
     assert page.locator(".chip .name").evaluate_all(f"{cut}.length") == 0
