@@ -112,7 +112,7 @@ def test_hostile_names_stay_text(visit):
     choose(page, "<img src=x>.csv", hostile.table().encode())
     race(page, "+y")
     page.locator("#forward-0").click()
-    expect(page.locator("#details h2")).to_contain_text(hostile.NAMES[0])
+    expect(page.locator("#details h3")).to_contain_text(hostile.NAMES[0])
     tab(page, "All models")
     expect(page.locator("#model-map")).to_be_visible()
     assert page.locator("main img, main script").count() == 0
