@@ -19,11 +19,21 @@ NATIVE = re.compile(
     r"|tools|tests\.reference|featrace(\.(site|cli|api)|$))",
     re.MULTILINE,
 )
+
+
+def is_portable(file):
+    """Neither it nor the helpers that it imports need more than the page has."""
+    source = file.read_text("utf-8")
+    helpers = re.findall(r"^from tests\.([\w.]+) import", source, re.MULTILINE)
+    files = [TESTS / f"{name.replace('.', '/')}.py" for name in helpers]
+    return not NATIVE.search(source) and all(is_portable(one) for one in files if one.exists())
+
+
 PORTABLE = [
     file.relative_to(TESTS.parent).as_posix()
     for folder in ("engine", "data", "lab", "view")
     for file in sorted((TESTS / folder).rglob("test_*.py"))
-    if not NATIVE.search(file.read_text("utf-8"))
+    if is_portable(file)
 ]
 
 
