@@ -76,7 +76,7 @@ def fullest():
 
 @pytest.mark.parametrize("language", ["en", "es"])
 def test_the_embed_fits_in_every_state_at_every_width(visit, language):
-    page, faults = visit(f"main.html#lang={language}"), {}
+    page, faults = visit(f"main.html#lang={language}", reduced_motion="reduce"), {}
     for width in (320, 360, 640, 1000):
         page.set_viewport_size({"width": width, "height": 712})
         for link in [*fullest(), "data=x&seed=y&step=z&rows=60"]:

@@ -35,6 +35,11 @@ def test_the_finish_says_whether_they_beat_the_methods(link, flips, words):
     assert words in ending(link, *flips)
 
 
+def test_fewer_features_take_only_the_missing_ones_from_the_students_model():
+    scene = opened("features=12&you=1", "flip 0", "flip 11", "setting features:8").scene
+    assert (scene.state.mine, scene.session.refused) == ({0}, ())
+
+
 def test_a_change_of_rule_keeps_the_students_model():
     controller = opened("you=1", "flip 1", "setting rule:bic")
     assert (controller.scene.results.own.features, controller.scene.state.tried) == ({1}, 2)

@@ -58,8 +58,8 @@ def stability_json(record: RaceRecord) -> Json:
     }
 
 
-def subsets_json(record: SubsetsRecord) -> Json:
-    return _inputs(record.problem, record.judge, record.notes) | {
+def subsets_json(record: SubsetsRecord, *, detail: bool = False) -> Json:
+    found = _inputs(record.problem, record.judge, record.notes) | {
         "rule": record.judge.rule.name,
         "models": record.found.count,
         "best": [
@@ -69,6 +69,7 @@ def subsets_json(record: SubsetsRecord) -> Json:
         ],
         "best_size": record.best_size,
     }
+    return found | {"by_size": by_size_json(record)} if detail else found
 
 
 def by_size_json(record: SubsetsRecord) -> Json:
@@ -192,7 +193,9 @@ def _comparison(comparison: Comparison) -> Json:
 
 def _tally(race: NamedRace, method: str, tally: Tally) -> Json:
     names, intervals = race.dataset.names, tally.intervals()
-    terms, chosen = (INTERCEPT, *race.dataset.column_names), race.finals[method].features
+    terms, chosen = [INTERCEPT, *race.dataset.column_names], race.finals[method].features
+    while terms[0] in terms[1:]:  # a column has its name
+        terms[0] += "′"
     return {
         "features": race.named(chosen),
         "came_back": tally.share_of(chosen),

@@ -107,6 +107,12 @@ class Survey:
         return {method: tally for method, tally in self._tallies.items() if tally.raced}
 
     @property
+    def most_picked_first(self) -> list[int]:
+        """The features, by their shares over all the methods."""
+        shares = [tally.inclusion for tally in self.tallies.values()]
+        return sorted(self.race.judge.features, key=lambda f: (-sum(its[f] for its in shares), f))
+
+    @property
     def endings(self) -> list[EndingShare]:
         """How simulated samples' races ended, the commonest first."""
         return [

@@ -115,7 +115,9 @@ def default_settings(scene: Scene, value: str) -> Session:
 
 def _on_new_terms(session: Session) -> Session:
     """The student's own model stays, to be judged anew."""
-    return new_race(session, samples=0, mine=session.state.mine, tried=session.state.tried)
+    state = session.state
+    mine = state.mine & set(range(state.setup.population.width)) if state.simulated else state.mine
+    return new_race(session, samples=0, mine=mine, tried=state.tried)
 
 
 @action

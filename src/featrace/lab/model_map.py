@@ -4,6 +4,7 @@ import numpy as np
 
 from featrace.analysis.best_subsets import best_of_all, ranking_judge, subsets
 from featrace.analysis.named_race import NamedRace
+from featrace.analysis.ranking import figure
 from featrace.engine.arrays import Floats
 from featrace.engine.rules import EQUAL, Judge
 from featrace.engine.search import Look
@@ -31,12 +32,12 @@ class ModelMap:
         self.sizes = np.bitwise_count(self.keys).astype(np.intp) + len(race.keep)
         self.across: Floats = self.sizes + self._nudge(self.keys.astype(float))
         self.top = best_of_all(judge, found)
-        self._own_rule = judge is race.judge
+        self._race = race
         self._raced = [self.value(look) for looks in race.tracks.values() for look in looks]
 
     def value(self, look: Look) -> float:
         """The score of a method's model, on this chart."""
-        return float(look.judgement.values[-1]) if self._own_rule else look.cv_r2
+        return figure(self._race, look)
 
     def model(self, point: int) -> frozenset[int]:
         return self.found.keys.model(int(self.keys[point]))

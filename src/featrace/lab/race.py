@@ -19,8 +19,8 @@ from featrace.lab.scene import Scene
 from featrace.messages import InputError
 
 if TYPE_CHECKING:
-    from featrace.lab.course import Crowd
     from featrace.lab.lesson import Withheld
+    from featrace.lab.model_map import ModelMap
     from featrace.lab.race_results import Findings
     from featrace.lessons.facts import Facts
 
@@ -37,7 +37,7 @@ class RaceResults(NamedTuple):
     details_wait: bool = False  # a chip's details are open, and their models are being fitted
     withheld: Withheld = "nothing"  # until a lesson's question is answered
     facts: Facts | None = None  # for a lesson's step
-    crowd: Crowd | InputError | None = None
+    crowd: ModelMap | InputError | None = None
     below: Findings | None = None  # for the panel under a finished race
 
 
@@ -100,7 +100,7 @@ def _predictions(
     return found
 
 
-def _crowd(race: NamedRace) -> Job[Crowd]:
-    from featrace.lab.course import crowd_of  # best subset's code can wait until after the start
+def _crowd(race: NamedRace) -> Job[ModelMap]:
+    from featrace.lab.model_map import map_models  # its code can wait until after the start
 
-    return (yield from crowd_of(race))
+    return (yield from map_models(race))

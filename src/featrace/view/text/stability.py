@@ -69,7 +69,7 @@ def stand_in_sentences(survey: Survey, method: str) -> list[str]:
 def inclusion_table(survey: Survey) -> TextTable:
     """The most often picked first. A star marks the features of each method's own model."""
     race, shares = survey.race, {name: tally.inclusion for name, tally in survey.tallies.items()}
-    order = sorted(race.judge.features, key=lambda f: (-sum(its[f] for its in shares.values()), f))
+    order = survey.most_picked_first
     rows = [
         [
             label(race, race.dataset.names[f]),

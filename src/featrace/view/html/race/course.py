@@ -11,6 +11,7 @@ import numpy as np
 from htpy import Node
 
 from featrace.analysis.named_race import NamedRace
+from featrace.analysis.ranking import figure
 from featrace.engine.arrays import Floats
 from featrace.engine.search import Look
 from featrace.lab.race import RaceResults, has_dots
@@ -23,7 +24,7 @@ from featrace.view.text import numbers
 from featrace.view.text.names import initial, method_name, rule_name
 
 if TYPE_CHECKING:
-    from featrace.lab.course import Crowd
+    from featrace.lab.model_map import ModelMap
 
 TOUCHING = 0.025  # of the chart
 
@@ -56,7 +57,7 @@ def slots(scene: Scene, race: NamedRace, paths: Mapping[str, Sequence[Look]]) ->
     filled, said, places = {}, [], {}
     for method, looks in paths.items():
         xs = [look.models_scored if by_work else len(look.features) for look in looks]
-        ys = [scale.figure(look) for look in looks]
+        ys = [figure(race, look) for look in looks]
         across, up = plot.x.share(xs).clip(0, 1), plot.y.share(ys).clip(0, 1)
         filled[f"course-{method}"] = Slot(None, {"d": _trail(across, up, race.steps + 1)})
         places[method] = float(across[-1]), float(up[-1])
@@ -84,7 +85,7 @@ def slots(scene: Scene, race: NamedRace, paths: Mapping[str, Sequence[Look]]) ->
         "course-axis": Slot(
             _("show size") if by_work else _("show work"), {"value": f"chart:{not by_work:d}"}
         ),
-        "course-hint": Slot(f"{_('Each dot is a model.')} {hint}" if dotted else hint),
+        "course-hint": Slot(_("Each dot is a model.") + " " + hint if dotted else hint),
         "course-field": Slot(None, {"aria-label": description}),
         "course-axes": Slot(axes),
         "course-crowd": Slot(None, crowd),
@@ -122,5 +123,5 @@ def _trail(across: Floats, up: Floats, points: int) -> str:
 
 
 @lru_cache(maxsize=1)
-def _dots(race: NamedRace, crowd: Crowd) -> str:
-    return _plot(race, False)[0].spots(crowd.sizes, crowd.values)
+def _dots(race: NamedRace, crowd: ModelMap) -> str:
+    return _plot(race, False)[0].spots(crowd.across, crowd.values)

@@ -36,7 +36,7 @@ def draw(scene: Scene, race: NamedRace) -> Node:
     def part(title: str) -> Node:
         return h.tr(".part")[
             h.th(scope="col")[title],
-            (h.th(scope="col")[_("row {n}", n=n + 1)] for n in range(ROWS)),
+            (h.th(scope="col")[_("row {n}", n=n)] for n in dataset.row_numbers[first].tolist()),
         ]
 
     features = [

@@ -4,8 +4,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from featrace.analysis.named_race import NamedRace
-from featrace.engine.rules import CV, Rule
-from featrace.engine.search import Look
+from featrace.analysis.ranking import figure, ranking_rule
+from featrace.engine.rules import Rule
 
 LOWEST_SHOWN = -1.0  # an overfitted model's R² can be far lower, and would flatten all the rest
 
@@ -15,22 +15,17 @@ class Scale(NamedTuple):
     worst: float
     best: float
 
-    def figure(self, look: Look) -> float:
-        return look.cv_r2 if self.rule.held_out else float(look.judgement.values[-1])
-
-    def along_the_lane(self, look: Look) -> float:
+    def along_the_lane(self, value: float) -> float:
         """From 0 to 1. An R² is its own share; AIC and the like run from the race's worst."""
-        share = self.figure(look)
         if not self.rule.higher_is_better:
-            share = 0.9 * (share - self.worst) / (self.best - self.worst or 1)
-        return min(max(share, 0.0), 1.0)
+            value = 0.9 * (value - self.worst) / (self.best - self.worst or 1)
+        return min(max(value, 0.0), 1.0)
 
 
 @lru_cache(maxsize=1)
 def scale_of(race: NamedRace) -> Scale:
-    """A model has no p-value of its own, so under that rule it stands at its CV R²."""
-    scale = Scale(race.rule if race.rule.ranks_models else CV, 0, 0)
-    figures = [scale.figure(look) for looks in race.tracks.values() for look in looks]
-    if scale.rule.higher_is_better:
-        return Scale(scale.rule, max(min(figures), LOWEST_SHOWN), max(*figures, LOWEST_SHOWN))
-    return Scale(scale.rule, max(figures), min(figures))
+    rule = ranking_rule(race)
+    figures = [figure(race, look) for looks in race.tracks.values() for look in looks]
+    if rule.higher_is_better:
+        return Scale(rule, max(min(figures), LOWEST_SHOWN), max(*figures, LOWEST_SHOWN))
+    return Scale(rule, max(figures), min(figures))

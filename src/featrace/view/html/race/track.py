@@ -6,6 +6,7 @@ from markupsafe import Markup, escape
 
 from featrace.analysis.named_race import NamedRace
 from featrace.analysis.notes import cannot_start
+from featrace.analysis.ranking import figure
 from featrace.engine.search import FORWARD, Look
 from featrace.lab import predict
 from featrace.lab.progress import STOP
@@ -84,10 +85,10 @@ def slots(
 def standing(race: NamedRace, method: str, look: Look | None) -> Slots:
     """The runner's place, and the score beside it."""
     scale = scale_of(race)
-    score = numbers.value(scale.rule, scale.figure(look)) if look else ""
+    score = numbers.value(scale.rule, figure(race, look)) if look else ""
     if look and not race.rule.held_out:
         score = Markup("<small>{}</small> {}").format(rule_name(scale.rule), score)
-    place = scale.along_the_lane(look) if look else 0
+    place = scale.along_the_lane(figure(race, look)) if look else 0
     return {
         f"{method}-lane": Slot(None, {"style": f"--at:{place:.3f}"}),
         f"{method}-score": Slot(score),
@@ -115,7 +116,7 @@ def _status(race: NamedRace, method: str, look: Look, called: int | None, right:
 def _path(race: NamedRace, method: str, step: int) -> Markup:
     start, *made = moves.path(race, method, step)
     stages = [f"<span>{escape(start[0])} {start[1]}</span>"]
-    stages += [f"<span>→ <b>{escape(move)}</b> {figure}</span>" for move, figure in made]
+    stages += [f"<span>→ <b>{escape(move)}</b> {value}</span>" for move, value in made]
     if not step:
         stages.append(f"· {escape(how_it_works(method))}")
     if not step and method == FORWARD.name and race.rule.held_out and not race.keep:

@@ -5,8 +5,7 @@ from htpy import Node
 
 from featrace.analysis.named_race import NamedRace
 from featrace.analysis.notes import cannot_start
-from featrace.engine.rules import CV
-from featrace.engine.search import Look
+from featrace.analysis.ranking import figure, ranking_rule
 from featrace.messages import _
 from featrace.view.html.chart import Axis, Plot, legend, score_title
 from featrace.view.html.widgets import method_label
@@ -26,13 +25,9 @@ def paths(race: NamedRace) -> Node:
 
 def path_chart(race: NamedRace) -> Node:
     """The score of each model that a method held, against its size."""
-    rule = race.rule if race.rule.ranks_models else CV
-
-    def score(look: Look) -> float:
-        return float(look.judgement.values[-1]) if rule is race.rule else look.cv_r2
-
+    rule = ranking_rule(race)
     lines = {
-        method: ([len(look.features) for look in looks], [score(look) for look in looks])
+        method: ([len(look.features) for look in looks], [figure(race, look) for look in looks])
         for method, looks in race.tracks.items()
         if looks
     }

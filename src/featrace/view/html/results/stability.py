@@ -23,7 +23,7 @@ def inclusion(survey: Survey, *, ranked: bool = True) -> Node:
     """A bar for each feature and method. Rows that are not `ranked` stay put as the bars grow."""
     race, names = survey.race, labels(survey.race)
     shares = {method: tally.inclusion for method, tally in survey.tallies.items()}
-    order = sorted(race.judge.features, key=lambda f: (-sum(its[f] for its in shares.values()), f))
+    order = survey.most_picked_first
     shown = order[:MOST_FEATURES] if ranked else sorted(order[:MOST_FEATURES])
     simulated = isinstance(survey.source, Samples)
 
