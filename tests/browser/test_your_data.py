@@ -128,7 +128,9 @@ def test_forty_long_names_stay_readable_on_a_phone(visit):
     expect(page.get_by_label("Coefficients").first).to_be_visible()
     assert page.evaluate(FAULTS, 0) == []
     cut = "all => all.filter(e => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight + 2)"
-    assert page.locator(".chip .name").evaluate_all(f"{cut}.length") == 0
+    shown = page.locator("#feature-names span")
+    assert shown.all_inner_texts() == names
+    assert shown.evaluate_all(f"{cut}.length") == 0
 
 
 def test_nothing_leaves_the_browser(visit, serve, tmp_path, address):
