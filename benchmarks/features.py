@@ -132,11 +132,11 @@ def in_page(page, file, workbook, classes):
 def many_samples(page):
     table("1,000 samples in the page", "Page", "Bare engine there", "Ratio", "Longest pause")
     page.evaluate("location.hash = 'data=stand-in&tab=many&samples=100'")
-    page.wait_for_selector(".endings")
+    page.wait_for_selector(".cases")
     bare = "async code => (await featrace.loadPyodide()).runPython(code)"
     before = page.evaluate(bare, BARE_ENGINE)
     page.evaluate(LONGEST_PAUSE)
-    ours = page.evaluate(TIME, ["$('#do-survey-1000').click()", ".endings"])
+    ours = page.evaluate(TIME, ["$('#do-survey-1000').click()", ".cases"])
     pause = page.evaluate("pause") / 1000
     engine = (before + page.evaluate(bare, BARE_ENGINE)) / 2
     row(duration(ours), duration(engine), f"{ours / engine:.2f}", duration(pause))

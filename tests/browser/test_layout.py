@@ -95,7 +95,7 @@ SCREENS = {
     "data=noise&predict=1&chart=1&you=1": "[data-asking]",
     "data=yes-no&step=2&you=1&chip=forward.2": "#details",
     "data=most&step=99&lesson=methods.6": "#guide-text",
-    "tab=many&samples=100": ".endings",
+    "tab=many&samples=100": ".cases",
     "tab=models&step=9": ".labelled",
     "tab=lesson": "#lesson h2",
     "sheet=key": ".sheet",

@@ -41,7 +41,7 @@ def steadiness(survey: Survey, method: str) -> str:
             method=who,
         )
         back = _("The one chosen here came back in {share} of them.", share=percent(share))
-        found = f"{models} {back if share else _('The one chosen here never came back.')}"
+        found = " ".join([models, back if share else _("The one chosen here never came back.")])
     if failed := survey.done - tally.raced:
         found += " " + ngettext(
             "{n} more resample could not be raced.",
