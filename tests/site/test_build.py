@@ -84,7 +84,8 @@ def test_the_notice_holds_every_change_to_the_runtime(built):
 
 def test_printing_has_the_prefixed_colour_rule(built):
     page = (built / "lab.html").read_text("utf-8")
-    assert page.count("-webkit-print-color-adjust") * 2 == page.count("print-color-adjust") > 0
+    plain = re.findall(r"(?<!-)print-color-adjust", page)
+    assert page.count("-webkit-print-color-adjust: exact; print-color-adjust") == len(plain) > 0
 
 
 @pytest.mark.parametrize(
