@@ -7,7 +7,7 @@ import sys
 from contextlib import redirect_stdout
 
 WATCHED = ("featrace", "numpy", "htpy", "markupsafe", "charset_normalizer", "openpyxl")
-SPARE = ["/work/apart", "/lib/python314.zip"]
+SPARE = ["/build/apart", "/lib/python314.zip"]
 unshipped = set()
 
 
@@ -24,7 +24,7 @@ class Spares:
 
 def is_shipped(module):
     spec = vars(module).get("__spec__")
-    return not (spec and spec.has_location) or spec.origin.startswith("/work/shipped/")
+    return not (spec and spec.has_location) or spec.origin.startswith("/build/shipped/")
 
 
 def on_behalf_of_featrace(frame):
@@ -52,8 +52,8 @@ def watching(real_import):
 
 def run(files):
     sys.meta_path.append(Spares)
-    sys.path.append("/work/project")
-    os.chdir("/work/project")
+    sys.path.append("/build/project")
+    os.chdir("/build/project")
     builtins.__import__ = watching(builtins.__import__)
     import pytest
 

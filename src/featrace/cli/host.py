@@ -31,10 +31,12 @@ def build(options: Namespace) -> None:
         content = inputs.read_file(options.file, PAGE_LIMITS)
         key, built_in = carry(name, content, _chosen(options, content))
         site.build(folder, built_in)
-        print(
-            f"{name} is inside the site, with all its rows and columns: whoever can open the site "
-            f"can read it.\nThe students' link is {LAB_FILE}#{link.write(State(data=key))}",
-            file=sys.stderr,
+        console.say(
+            [
+                f"{name} is inside the site, with all its rows and columns: whoever can open the "
+                "site can read it.",
+                f"The students' link is {LAB_FILE}#{link.write(State(data=key))}",
+            ]
         )
     print(folder.resolve())
 

@@ -13,8 +13,8 @@ import marshal
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
-for file in sorted(Path("/work/files").rglob("*.py")):
-    path = str(file.relative_to("/work/files"))
+for file in sorted(Path("/build/files").rglob("*.py")):
+    path = str(file.relative_to("/build/files"))
     code = compile(file.read_bytes(), path, "exec", dont_inherit=True, optimize=2)
     # The zeros say that there is no source to check against.
     file.with_suffix(".pyc").write_bytes(MAGIC_NUMBER + bytes(12) + marshal.dumps(code))
@@ -40,7 +40,7 @@ def compiled(files: Mapping[str, bytes]) -> Files:
 
 
 def in_pyodide(work: Path, code: str, library: str, what: str) -> str:
-    """Run Python in Pyodide under Node, with `work` as /work and a library folder within it."""
+    """Run Python in Pyodide under Node, with `work` as /build and a library folder within it."""
     (work / "main.py").write_text(code, encoding="utf-8")
     paths = _RUNNER, unpacked(PYODIDE), work, library
     return run([program("node"), *map(str, paths)], what)

@@ -10,7 +10,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-LIBRARY = "/work/library/"
+LIBRARY = "/build/library/"
 
 
 def use_numpy() -> None:
@@ -43,7 +43,7 @@ def use_openpyxl() -> None:
     from openpyxl import load_workbook
 
     for read_only in (True, False):
-        list(load_workbook("/work/workbook.xlsx", read_only=read_only).active.values)
+        list(load_workbook("/build/workbook.xlsx", read_only=read_only).active.values)
 
 
 USES = {
@@ -71,7 +71,7 @@ async def main() -> None:
     await asyncio.sleep(0)
     seen = imported()
     stages = {"interpreter": sorted(seen)}
-    for stage, names in json.loads(Path("/work/wanted.json").read_text()).items():
+    for stage, names in json.loads(Path("/build/wanted.json").read_text()).items():
         for name in names:
             import_module(name)
         for package in sorted({name.partition(".")[0] for name in names} & USES.keys()):
