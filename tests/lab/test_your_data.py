@@ -78,7 +78,7 @@ def test_cancelling_a_long_reading_keeps_the_table_before(monkeypatch):
         slow.setattr(controller.runner, "work", lambda seconds: False)
         controller.load(TableFile("big.csv", as_csv(plants(seed=1))))
         assert "Reading the table" in tab_text(controller)
-        controller.do("drop-file")
+        controller.do("cancel-file")
     assert holds_the_choices(act(controller))
     assert data_sets.menu(controller.scene.session)["own"] == "plants.csv"
 
@@ -107,7 +107,7 @@ def test_a_look_at_other_sheets_loses_no_choice():
     act(controller, "reread sheet:second", "choose target:0")
     assert controller.scene.race.dataset.target == "SUN"
     assert 'role="alert"' in tab_markup(act(controller, "reread sheet:notes"))
-    assert holds_the_choices(act(controller, "drop-file", "reread sheet:first"))
+    assert holds_the_choices(act(controller, "cancel-file", "reread sheet:first"))
 
 
 @pytest.mark.parametrize("way_back", ["history", "menu", "tab"])
@@ -194,3 +194,14 @@ def test_a_race_that_will_take_minutes_says_so_before_it_is_run(monkeypatch):
     monkeypatch.setattr(data_sets, "run_race", lambda problem: (0.5 for _step in count()))
     controller.do("choose", "target:0")
     assert "This may take" in tab_text(controller)
+
+
+def test_only_a_corrected_paste_inherits_the_choices_about_the_whole_table():
+    def paste(frame):
+        return give(controller, "Pasted cells", frame.to_csv(index=False, sep="\t")).scene.race
+
+    controller = opened()
+    paste(plants())
+    act(controller, "choose folds:no-shuffle")
+    assert not paste(plants(seed=1)).plan.shuffled
+    assert paste(plants().rename(columns=str.upper)).plan.shuffled

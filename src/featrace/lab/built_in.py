@@ -21,7 +21,7 @@ def table_id(file_name: str) -> str:
 def carry(file_name: str, content: bytes, chosen: Chosen) -> tuple[str, str]:
     """A table's id, and the text for a page. Raises an InputError if it cannot be raced."""
     from featrace.lab.drafts import draft_of
-    from featrace.lab.one_sheet import to_hand_on
+    from featrace.lab.workbook_to_csv import to_hand_on
 
     key = table_id(file_name)
     draft = finish(draft_of(ChosenTable(TableFile(file_name, content), chosen)))

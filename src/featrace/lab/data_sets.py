@@ -49,14 +49,6 @@ def chosen(session: Session) -> str:
     return session.state.data
 
 
-def is_simulated(session: Session) -> bool:
-    return session.state.simulated
-
-
-def folds(session: Session) -> int:
-    return session.state.folds
-
-
 def example(session: Session) -> Example | None:
     """The real example that is chosen, unless a teacher's table has taken its id."""
     key = session.state.data

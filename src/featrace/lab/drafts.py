@@ -1,6 +1,5 @@
 """From a file and its choices to the rows that race. This and the readers load on first use."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from featrace.data.dataset import Dataset
@@ -56,7 +55,7 @@ class Draft(NamedTuple):
         return "out" if self.stands_aside(column) and not self.has("include", column.name) else "in"
 
     def missing_codes(self, column: str) -> list[str]:
-        codes = (_missing_code(text, self.table) for text in values(self.chosen, "na"))
+        codes = (_missing_code(text) for text in values(self.chosen, "na"))
         return [code for name, code in codes if name == column]
 
 
@@ -74,7 +73,7 @@ def ask_for_draft(source: ChosenTable, runner: JobRunner) -> Draft | InputError 
     roles = ("exclude", "include", "keep", "category", "group", "time")
     chosen = tuple(pair for pair in chosen if pair[1] != target or pair[0] not in roles)
     chosen = replaced(chosen, "target", [target])
-    dataset = runner.ask(prepare_dataset, table, _choices(chosen, table))
+    dataset = runner.ask(prepare_dataset, table, _choices(chosen))
     return Draft(source, table, chosen, dataset)
 
 
@@ -88,7 +87,7 @@ def applies(option: str, value: str, table: Table) -> bool:
     if option in (*ONE_COLUMN, *MANY_COLUMNS):
         return value in table.names
     if option == "na":
-        return _missing_code(value, table)[0] in table.names
+        return _missing_code(value)[0] in table.names
     if option == "exclude-row":
         return value.isdecimal() and len(value) < 10 and int(value) in table.row_numbers
     return option in READING or value in _WORDS.get(option, ("1",))
@@ -101,13 +100,13 @@ def draft_of(source: ChosenTable) -> Job[Draft]:
 
     def spelt(option: str, value: str) -> str:
         if option == "na":
-            name, code = _missing_code(value, table)
+            name, code = _missing_code(value)
             return f"{find_name(name, table.names)}={code}"
         return find_name(value, table.names) if option in (*ONE_COLUMN, *MANY_COLUMNS) else value
 
     chosen = tuple((option, spelt(option, value)) for option, value in source.chosen)
     chosen = replaced(chosen, "target", [last(chosen, "target") or suggest_target(table)])
-    dataset = yield from portion(prepare_dataset(table, _choices(chosen, table)), 0.8, 1)
+    dataset = yield from portion(prepare_dataset(table, _choices(chosen)), 0.8, 1)
     return Draft(source, table, chosen, dataset)
 
 
@@ -123,7 +122,7 @@ def _read(file: TableFile, sheet: Any, decimal: Any, encoding: Any, hidden: Any)
     )
 
 
-def _choices(chosen: Chosen, table: Table) -> Choices:
+def _choices(chosen: Chosen) -> Choices:
     def named(option: str) -> frozenset[str]:
         return frozenset(values(chosen, option))
 
@@ -135,7 +134,7 @@ def _choices(chosen: Chosen, table: Table) -> Choices:
         categories=named("category"),
         keep=named("keep"),
         as_is=named("as-is"),
-        na=frozenset(_missing_code(text, table) for text in named("na")),
+        na=frozenset(_missing_code(text) for text in named("na")),
         missing=one("missing"),
         group=one("group"),
         time=one("time"),
@@ -145,8 +144,7 @@ def _choices(chosen: Chosen, table: Table) -> Choices:
     )
 
 
-def _missing_code(text: str, table: Table) -> tuple[str, str]:
+def _missing_code(text: str) -> tuple[str, str]:
     """Split `COLUMN=VALUE`, where the column's own name may have an equals sign."""
-    names: Iterable[str] = (name for name in table.names if text.startswith(name + "="))
-    name = max(names, key=len, default=text.rpartition("=")[0])
-    return name, text[len(name) + 1 :]
+    name, _equals, code = text.rpartition("=")
+    return name, code

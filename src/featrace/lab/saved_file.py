@@ -24,7 +24,7 @@ def carried(scene: Scene) -> Job[str]:
     """No table but the one on screen, packed."""
     key, built_in = opening(scene).data, scene.session.tables.built_in
     if scene.state.data == OWN and not isinstance(scene.draft, InputError | None):
-        from featrace.lab.one_sheet import to_hand_on
+        from featrace.lab.workbook_to_csv import to_hand_on
 
         return pack({key: (yield from to_hand_on(scene.draft))})
     return pack({key: built_in[key]} if key in built_in else {})

@@ -39,11 +39,16 @@ def _carried_over(session: Session, file: TableFile) -> Chosen:
     earlier = [table for table in (session.tables.arriving, session.tables.own) if table]
     by_column = (*choices.ONE_COLUMN, *choices.MANY_COLUMNS, "na")
     for table in earlier:
-        if table.file.name == file.name:
+        if _title(table.file) == _title(file):
             # A correction may move the rows, or settle a question about the reading.
             kept = (*by_column, "sheet", "missing", "family", "shuffle", "no-shuffle")
             return tuple(pair for pair in table.chosen if pair[0] in kept)
     return tuple(pair for pair in earlier[0].chosen if pair[0] in by_column) if earlier else ()
+
+
+def _title(file: TableFile) -> str:
+    """What a corrected table still has: its file's name or, if it was pasted, its first line."""
+    return file.content[:1000].partition("\n")[0] if isinstance(file.content, str) else file.name
 
 
 def settled(scene: Scene) -> Session:
@@ -169,7 +174,7 @@ def reread(scene: Scene, value: str) -> Session:
 
 
 @action
-def drop_file(scene: Scene, value: str) -> Session:
+def cancel_file(scene: Scene, value: str) -> Session:
     """Give up on the file that is arriving."""
     return scene.session.with_tables(arriving=None)
 

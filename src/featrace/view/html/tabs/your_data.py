@@ -57,7 +57,7 @@ def _chooser(scene: Scene, shown: Draft | None) -> Node:
 def _unread(scene: Scene, source: ChosenTable) -> Node:
     """A file that is still being read, or that could not be. The table before it stays."""
     if scene.arrival is None:
-        return working(_("Reading the table"), button(_("Cancel"), "drop-file"))
+        return working(_("Reading the table"), button(_("Cancel"), "cancel-file"))
     error = scene.arrival.dataset if isinstance(scene.arrival, Draft) else scene.arrival
     cause: Node
     if isinstance(error, TwoReadings):
@@ -65,7 +65,9 @@ def _unread(scene: Scene, source: ChosenTable) -> Node:
     else:
         cause, ways = complaint(error), table_choices.other_readings(source)
     title = h.b[source.file.name, f" ({sheet})" if (sheet := last(source.chosen, "sheet")) else ""]
-    return h.div(".unread")[title, cause, row(ways, button(_("Cancel"), "drop-file", "", "quiet"))]
+    return h.div(".unread")[
+        title, cause, row(ways, button(_("Cancel"), "cancel-file", "", "quiet"))
+    ]
 
 
 def _other_tables(scene: Scene) -> Node:
@@ -74,7 +76,7 @@ def _other_tables(scene: Scene) -> Node:
     keys = [*tables.built_in, *(key for key in EXAMPLES if key not in tables.built_in)]
     back: Node = None
     if tables.own and tables.arriving and on_show(scene) is scene.arrival is not None:
-        back = button(_("Back to {name}", name=titles[OWN]), "drop-file", "", "quiet")
+        back = button(_("Back to {name}", name=titles[OWN]), "cancel-file", "", "quiet")
     elif tables.own and scene.state.data != OWN:
         back = button(_("Back to {name}", name=titles[OWN]), "data", OWN, "quiet")
     elif tables.own and tables.replaced:
@@ -117,7 +119,7 @@ def _trouble(scene: Scene, draft: Draft) -> InputError | None:
 
 
 def _preparing(draft: Draft, raced: bool) -> Node:
-    cancel = None if raced else button(_("Cancel"), "drop-file", key="stop-reading")
+    cancel = None if raced else button(_("Cancel"), "cancel-file", key="stop-reading")
     return working(_("Reading the table"), cancel) if draft.dataset is None else None
 
 
@@ -125,7 +127,8 @@ def _size(draft: Draft) -> Node:
     if not isinstance(draft.dataset, Dataset):
         return None
     features = ngettext("{n} feature", "{n} features", len(draft.dataset.names))
-    return hint(f"{ngettext('{n} row', '{n} rows', len(draft.dataset.y))} · {features}")
+    rows = ngettext("{n} row", "{n} rows", len(draft.dataset.y))
+    return hint(f"{rows} · {features}")
 
 
 def _notes(scene: Scene, draft: Draft, users: bool) -> Node:

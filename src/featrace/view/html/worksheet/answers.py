@@ -72,7 +72,7 @@ def winner(race: NamedRace) -> str:
 def same_features(race: NamedRace) -> str:
     finals = [look.features for look in race.finals.values()]
     if len(set(finals)) > 1:
-        return f"{_('No.')} {verdict.disagreement(race)}"
+        return _("No. {reason}", reason=verdict.disagreement(race))
     return ngettext(
         "Yes, on the same {n} feature.", "Yes, on the same {n} features.", len(finals[0])
     )
