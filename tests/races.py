@@ -7,7 +7,7 @@ from featrace.analysis.named_race import Problem, Terms, run_race
 from featrace.analysis.simulation import race_sample
 from featrace.data.dataset import Dataset
 from featrace.jobs import finish
-from featrace.lab import predict
+from featrace.lab import predict_game
 from featrace.lab.controller import Controller
 from featrace.lab.state import State
 from featrace.view.html import frame
@@ -52,7 +52,7 @@ def call_every_move(controller, to_the_finish):
     """Call each waiting move rightly, and count the calls."""
     made = 0
     while not controller.scene.finished:
-        for method in predict.waiting(controller.scene):
+        for method in predict_game.waiting(controller.scene):
             move, made = controller.scene.look(method).move, made + 1
             act(controller, f"stops {method}" if move is None else f"chip {method}:{move}")
         if not to_the_finish:

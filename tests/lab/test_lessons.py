@@ -2,10 +2,10 @@
 
 import pytest
 
-from featrace.lab import lesson, link, predict
+from featrace.lab import lesson, link, predict_game
 from featrace.lab.controller import Controller
-from featrace.lab.progress import restored, saved
 from featrace.lab.state import LessonPlace
+from featrace.lab.student_progress import restored, saved
 from featrace.lessons import LESSON_IDS, lesson_named
 from featrace.lessons.facts import told
 from featrace.lessons.steps import Call, Choose
@@ -114,8 +114,8 @@ def test_answers_and_drafts_outlive_a_reload_and_a_step_back():
 
 def test_the_frozen_tracks_are_asked_only_once():
     controller = at("methods", 11)
-    assert len(predict.waiting(controller.scene)) == 3
-    assert predict.waiting(act(controller, "lesson-step 11", "lesson-step 10").scene) == []
+    assert len(predict_game.waiting(controller.scene)) == 3
+    assert predict_game.waiting(act(controller, "lesson-step 11", "lesson-step 10").scene) == []
     assert "You have seen these moves" in guide(controller)
 
 

@@ -4,7 +4,6 @@ from collections import Counter
 import pytest
 
 import featrace
-from featrace.lab import surveys
 from featrace.view.html.tabs.many_samples import slots
 from tests.lab.tables import plants, with_plants
 from tests.races import act, markup, opened, sample_race

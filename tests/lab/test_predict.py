@@ -2,9 +2,9 @@
 
 import pytest
 
-from featrace.lab import predict
+from featrace.lab import predict_game
 from featrace.lab.controller import Controller
-from featrace.lab.progress import restored, saved
+from featrace.lab.student_progress import restored, saved
 from featrace.view.html import frame
 from tests.races import Parsed, act, call_every_move, markup, opened
 
@@ -58,7 +58,7 @@ def test_no_move_scores_twice():
 )
 def test_a_move_that_was_shown_never_scores(peek):
     controller = opened("predict=1", *peek)
-    assert (controller.scene.state.step, predict.waiting(controller.scene)) == (0, [])
+    assert (controller.scene.state.step, predict_game.waiting(controller.scene)) == (0, [])
     assert tally(act(controller, "chip forward:1")) == (0, 0)
 
 
@@ -69,7 +69,7 @@ def test_the_switch_asks_about_a_move_that_has_not_been_shown():
 
 def test_the_last_stop_is_asked_for_before_the_finish_is_shown():
     controller = opened("predict=1&step=5")
-    assert predict.waiting(controller.scene) == ["backward"]
+    assert predict_game.waiting(controller.scene) == ["backward"]
     assert "data-true" not in markup(controller)
     assert 'data-winner="forward"' in markup(act(controller, "stops backward", "next"))
 
@@ -81,4 +81,4 @@ def test_the_tally_survives_a_chip_a_link_and_a_reload_but_stays_out_of_the_link
     again = Controller(progress=restored(saved(controller.scene.session.progress)))
     again.open("predict=1")
     assert tally(act(again)) == (1, 1)
-    assert predict.waiting(again.scene) == ["backward", "stepwise"]
+    assert predict_game.waiting(again.scene) == ["backward", "stepwise"]

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from featrace.lab import surveys
 from featrace.view.html.race import results
 from tests.lab.tables import as_csv, give, plants
 from tests.races import act, markup, opened

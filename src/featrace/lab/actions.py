@@ -7,11 +7,11 @@ from collections.abc import Callable
 from typing import Any
 
 from featrace.data.simulated.samples import MAX_SEED
-from featrace.lab import data_sets, link, predict
-from featrace.lab.progress import STOP
+from featrace.lab import data_sets, link, predict_game
 from featrace.lab.scene import Scene
 from featrace.lab.session import Session
 from featrace.lab.state import Chip, State
+from featrace.lab.student_progress import STOP
 from featrace.messages import InputError
 
 Action = Callable[[Scene, str], Session]
@@ -27,7 +27,7 @@ def action(function: Action) -> Action:
 
 def _at_step(scene: Scene, step: int) -> Session:
     """While the student has a move to call, the race waits."""
-    if step > scene.state.step and predict.waiting(scene):
+    if step > scene.state.step and predict_game.waiting(scene):
         return scene.session
     return scene.session.with_state(step=max(0, step))
 
@@ -151,7 +151,7 @@ def predict_(scene: Scene, value: str) -> Session:
     session = scene.session.with_state(predict=value == "1", chip=None)._replace(running=False)
     if value != "1" or scene.race is None:
         return session
-    unseen = max(scene.state.step, predict.race_progress(scene).shown)
+    unseen = max(scene.state.step, predict_game.race_progress(scene).shown)
     if unseen <= scene.race.steps:
         return session.with_state(step=unseen)
     return new_data(scene._replace(session=new_race(session)), "")
@@ -161,8 +161,8 @@ def predict_(scene: Scene, value: str) -> Session:
 def chip(scene: Scene, value: str) -> Session:
     """A call while its track waits for one, and otherwise the chip's details."""
     method, position = value.split(":")
-    if method in predict.waiting(scene):
-        return predict.call(scene, method, int(position))
+    if method in predict_game.waiting(scene):
+        return predict_game.call(scene, method, int(position))
     clicked = Chip(method, int(position))
     if scene.session.embed or clicked == scene.state.chip:
         return scene.session.with_state(chip=None)
@@ -171,7 +171,7 @@ def chip(scene: Scene, value: str) -> Session:
 
 @action
 def stops(scene: Scene, value: str) -> Session:
-    return predict.call(scene, value, STOP)
+    return predict_game.call(scene, value, STOP)
 
 
 @action

@@ -2,14 +2,14 @@
 
 from time import perf_counter
 
-from featrace.lab import link, predict
+from featrace.lab import link, predict_game
 from featrace.lab.actions import ACTIONS
 from featrace.lab.built_in import unpack
 from featrace.lab.job_runner import JobRunner
-from featrace.lab.progress import Progress
 from featrace.lab.scene import Scene, gather
 from featrace.lab.session import Session
 from featrace.lab.state import State
+from featrace.lab.student_progress import Progress
 from featrace.lab.table_file import OWN, TableFile, Tables
 from featrace.messages import InputError, Message
 
@@ -79,7 +79,7 @@ class Controller:
                 _is_blank(scene) and self.runner.work(deadline - perf_counter())
             ):
                 break
-        self.scene = scene._replace(session=predict.noting_what_is_shown(scene))
+        self.scene = scene._replace(session=predict_game.noting_what_is_shown(scene))
 
 
 def _asking_for_the_table(session: Session) -> Session:

@@ -9,13 +9,13 @@ from featrace.analysis.honest import Honest, honest_scores
 from featrace.analysis.simulation import Setup, race_sample
 from featrace.analysis.stability import Samples, Survey, fill
 from featrace.jobs import Job, portion
-from featrace.lab import data_sets, link, predict
+from featrace.lab import data_sets, link, predict_game
 from featrace.lab.actions import action, new_race
 from featrace.lab.job_runner import JobRunner
-from featrace.lab.progress import Answer
 from featrace.lab.scene import Scene
 from featrace.lab.session import Session
 from featrace.lab.state import LessonPlace, State
+from featrace.lab.student_progress import Answer
 from featrace.lessons import lesson_named
 from featrace.lessons.facts import Facts, facts_of, told
 from featrace.lessons.steps import Call, Choose, Step
@@ -99,10 +99,10 @@ def calls_made(scene: Scene, place: LessonPlace) -> tuple[int, int]:
     """How many of this step's calls were right, and how many were made."""
     question, first = step_at(place).question, state_for(place, scene.state.lang).step
     outcomes = []
-    for key, called in predict.race_progress(scene).calls.items():
+    for key, called in predict_game.race_progress(scene).calls.items():
         method, step = key.split(".")
         if isinstance(question, Call) and (question.to_the_finish or int(step) == first):
-            outcomes.append(predict.is_right(scene, method, int(step), called))
+            outcomes.append(predict_game.is_right(scene, method, int(step), called))
     return sum(outcomes), len(outcomes)
 
 

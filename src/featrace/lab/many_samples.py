@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from featrace.lab.job_runner import JobRunner
+from featrace.lab.repeated_races import SoFar, ask_for_resamples, ask_for_samples, ask_for_shuffles
 from featrace.lab.scene import Scene
-from featrace.lab.surveys import SoFar, ask_for_resamples, ask_for_samples, ask_for_shuffles
 
 
 class ManySamples(NamedTuple):

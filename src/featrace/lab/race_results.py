@@ -6,8 +6,8 @@ from featrace.analysis.honest import Honest
 from featrace.analysis.named_race import NamedRace
 from featrace.analysis.record import RaceRecord, record_race
 from featrace.lab.job_runner import JobRunner
+from featrace.lab.repeated_races import SoFar, ask_for_resamples
 from featrace.lab.scene import Scene
-from featrace.lab.surveys import SoFar, ask_for_resamples
 from featrace.messages import InputError
 
 

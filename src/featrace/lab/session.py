@@ -3,8 +3,8 @@
 from typing import Any, NamedTuple
 
 from featrace.lab.job_runner import Task
-from featrace.lab.progress import Progress
 from featrace.lab.state import State
+from featrace.lab.student_progress import Progress
 from featrace.lab.table_file import Tables
 
 

@@ -4,7 +4,7 @@ import asyncio
 
 from pyscript import window
 
-from featrace.lab import progress
+from featrace.lab import student_progress
 from featrace.view.html.embed_code import with_fragment
 
 # Writing takes milliseconds, so it waits until a click's result is painted. The wait also keeps
@@ -19,9 +19,9 @@ def bare() -> str:
 class Address:
     def __init__(self) -> None:
         self._later: asyncio.TimerHandle | None = None
-        self._due: tuple[str, progress.Progress, str] | None = None
+        self._due: tuple[str, student_progress.Progress, str] | None = None
 
-    def show(self, fragment: str, kept: progress.Progress) -> None:
+    def show(self, fragment: str, kept: student_progress.Progress) -> None:
         if self._later:
             self._later.cancel()
         self._due = fragment, kept, window.location.hash
@@ -32,9 +32,9 @@ class Address:
         # If the address has changed, a link was followed, and its event is on the way.
         if due and window.location.hash == due[2]:
             address = with_fragment(bare(), due[0])
-            window.history.replaceState(progress.saved(due[1]), "", address)
+            window.history.replaceState(student_progress.saved(due[1]), "", address)
 
 
-def kept_progress() -> progress.Progress:
+def kept_progress() -> student_progress.Progress:
     """What this tab held before it was reloaded."""
-    return progress.restored(window.history.state)
+    return student_progress.restored(window.history.state)

@@ -3,7 +3,7 @@
 from pyscript import document
 from pyscript.ffi import is_none
 
-from featrace.lab import predict
+from featrace.lab import predict_game
 from featrace.lab.scene import Scene
 
 
@@ -23,7 +23,7 @@ def follow_change(action: str, before: Scene, after: Scene) -> None:
     elif action == "first-rows":
         focus("details" if after.session.shows_rows else "see-data", preventScroll=True)
     elif action == "stops":  # its button has gone
-        waiting = predict.waiting(after)
+        waiting = predict_game.waiting(after)
         focus(f"{waiting[0]}-0" if waiting else "next", preventScroll=True)
     elif action == "lesson-step":
         focus("guide-prompt" if now.lesson else "summary", preventScroll=bool(now.lesson))

@@ -6,7 +6,7 @@ import htpy as h
 from htpy import Node
 
 from featrace.analysis.fold_plans import FOLDS
-from featrace.lab import data_sets, predict
+from featrace.lab import data_sets, predict_game
 from featrace.lab.scene import Scene
 from featrace.messages import _, ngettext
 from featrace.view.html.race.commentary import tour_link
@@ -66,7 +66,7 @@ def slots(scene: Scene) -> Slots:
     about, progress = data_sets.describe(scene), session.progress
     tally = _("{right} of {asked} right", right=progress.right, asked=progress.called)
     fresh = state.step == 0 and not state.predict  # Start Race leads until the first move
-    held = scene.finished or bool(predict.waiting(scene))
+    held = scene.finished or bool(predict_game.waiting(scene))
     leader = "play" if fresh or session.running else "" if held else "next"
     filled = {
         "question": Slot(about.question),

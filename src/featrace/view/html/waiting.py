@@ -14,7 +14,7 @@ from featrace.view.text.numbers import count
 
 if TYPE_CHECKING:  # the opening screen has no use for these
     from featrace.analysis.durations import Kind
-    from featrace.lab.surveys import SoFar
+    from featrace.lab.repeated_races import SoFar
 
 
 def in_place_of(missing: InputError | None, doing: str, key: str) -> Node:

@@ -9,7 +9,7 @@ from htpy import Node
 
 from featrace.analysis.named_race import NamedRace
 from featrace.engine.search import Look
-from featrace.lab import predict
+from featrace.lab import predict_game
 from featrace.lab.own_model import YOU, race_with
 from featrace.lab.scene import Scene
 from featrace.view.html.race import commentary, course, fit_plot, own_track, standings, track
@@ -18,6 +18,7 @@ from featrace.view.text.names import labels
 
 # With more features, or longer names, features become rows and methods columns.
 MOST_IN_A_ROW, LONGEST_IN_A_ROW = 10, 10
+LETTERS_IN_A_LINE = 16
 
 
 class Shape(NamedTuple):
@@ -27,6 +28,7 @@ class Shape(NamedTuple):
     features: int
     has_truth: bool
     columns: bool
+    name_lines: int  # on a phone, where features are rows
     embed: bool
     you: bool
     guided: bool
@@ -38,12 +40,14 @@ class Shape(NamedTuple):
 
 def shape(scene: Scene, race: NamedRace) -> Shape:
     names, state = race.dataset.names, scene.state
-    columns = len(names) > MOST_IN_A_ROW or max(map(len, names)) > LONGEST_IN_A_ROW
+    longest = max(map(len, names))
+    columns = len(names) > MOST_IN_A_ROW or longest > LONGEST_IN_A_ROW
     return Shape(
         tuple(race.tracks),
         len(names),
         race.truth is not None,
         columns,
+        min(-(-longest // LETTERS_IN_A_LINE), 4),
         scene.session.embed,
         state.you,
         state.lesson is not None,
@@ -68,9 +72,9 @@ def skeleton(shape: Shape, fill: Filler) -> Node:
         guide = guide_skeleton(fill)
     if shape.columns:
         names = fill(h.div, "feature-names", "feature-names", aria_hidden="true")
-        field = h.div(".tracks.columns.card", style=f"--rows:{shape.features}")[
-            h.div(".lanes")[names, tracks]
-        ]
+        field = h.div(
+            ".tracks.columns.card", style=f"--rows:{shape.features};--lines:{shape.name_lines}"
+        )[h.div(".lanes")[names, tracks]]
     else:
         field = h.div(".tracks.rows", style=f"--across:{shape.features}")[tracks]
     aside = shape.guided or shape.columns
@@ -86,7 +90,7 @@ def skeleton(shape: Shape, fill: Filler) -> Node:
 
 
 def slots(scene: Scene, race: NamedRace) -> Slots:
-    waiting, own = predict.waiting(scene), _own_look(scene)
+    waiting, own = predict_game.waiting(scene), _own_look(scene)
     judged = race_with(race, own) if own and scene.finished else race
     winner = judged.verdict.winner if scene.finished else ""
     filled = commentary.slots(scene, race, own)
@@ -143,7 +147,7 @@ def _own_look(scene: Scene) -> Look | None:
 def _feature_names(names: tuple[str, ...]) -> str:
     return html(
         h.div(".track-head"),
-        [h.div(title=name, data_long=len(name) > 22)[h.span[name]] for name in names],
+        [h.div(title=name)[h.span[name]] for name in names],
     )
 
 

@@ -8,7 +8,7 @@ from htpy import Node
 from featrace.analysis.named_race import NamedRace
 from featrace.engine.rules import Judge
 from featrace.engine.search import METHODS, Look
-from featrace.lab import predict
+from featrace.lab import predict_game
 from featrace.lab.scene import Scene
 from featrace.messages import _
 from featrace.view.html.slots import Filler, Slot, Slots, flag
@@ -36,7 +36,7 @@ def slots(scene: Scene, race: NamedRace, method: str, *, asking: bool, hiding: b
     legal = look.legal if look else []
     move = look.move if look and not hiding else None
     truth = (scene.finished and race.truth) or frozenset()
-    called = predict.call_of(scene, method)
+    called = predict_game.call_of(scene, method)
     cues = _("in"), _("out"), _("not allowed"), _("next move"), _("true feature"), _("forced in")
     filled = {}
     for feature, (name, text) in enumerate(zip(labels(race), texts, strict=True)):

@@ -7,11 +7,11 @@ from featrace.analysis.honest import Honest
 from featrace.analysis.named_race import NamedRace
 from featrace.analysis.notes import P_VALUE_WARNING
 from featrace.engine.search import Look
-from featrace.lab import data_sets, link, predict
+from featrace.lab import data_sets, link, predict_game
 from featrace.lab.own_model import YOU, race_with
-from featrace.lab.progress import STOP
 from featrace.lab.scene import Scene
 from featrace.lab.state import LessonPlace, State
+from featrace.lab.student_progress import STOP
 from featrace.messages import _
 from featrace.view.html.slots import Attributes, Filler, Slot, Slots, either, html
 from featrace.view.html.waiting import in_place_of
@@ -62,7 +62,7 @@ def announcement(scene: Scene) -> str:
             made = move_name(race, before.features, before.move)
             figure = moves.path(race, method, step)[-1][1]
             said.append(f"{method_name(method)}: {made}, {figure}.")
-        if step == len(looks) - 1 and method not in predict.waiting(scene):
+        if step == len(looks) - 1 and method not in predict_game.waiting(scene):
             said.append(_("{method} has stopped.", method=method_name(method)))
     told = scene.finished and scene.state.tab == "race" and not scene.state.sheet
     return " ".join(said + (_sentences(scene, race, None) if told else []))
@@ -70,13 +70,13 @@ def announcement(scene: Scene) -> str:
 
 def on_the_calls(scene: Scene, race: NamedRace, *, onward: bool = True) -> list[str]:
     """What Predict asks for now, or why the latest call was right or wrong."""
-    method, waiting = scene.session.last_call, predict.waiting(scene)
+    method, waiting = scene.session.last_call, predict_game.waiting(scene)
     then = _("Now press Next Step.") * (onward and not (waiting or scene.session.running))
     look = scene.look(method) if method else None
-    called = predict.call_of(scene, method) if method else None
+    called = predict_game.call_of(scene, method) if method else None
     if method and look and called is not None:
         reason = moves.why(race, method, look)
-        if predict.is_right(scene, method, scene.state.step, called):
+        if predict_game.is_right(scene, method, scene.state.step, called):
             return [_("Right."), reason, then]
         flaw = "" if called == STOP else moves.why_not(race, method, look, called)
         return [_("Not quite."), flaw, reason, then]
@@ -85,7 +85,7 @@ def on_the_calls(scene: Scene, race: NamedRace, *, onward: bool = True) -> list[
             _("The race is waiting for your calls.") if scene.session.running else _("Your call.")
         )
         ask = _("On each track, click the chip that moves next, or “It stops”.")
-        skipped = scene.state.step and not predict.race_progress(scene).calls
+        skipped = scene.state.step and not predict_game.race_progress(scene).calls
         more = _("The moves that you had seen are made.") if skipped else _brackets()
         return [lead, ask, chip_meaning(race.judge), more]
     return [_("You have seen these moves."), then]

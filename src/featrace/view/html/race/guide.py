@@ -6,10 +6,10 @@ import htpy as h
 from htpy import Node
 
 from featrace.analysis.named_race import NamedRace
-from featrace.lab import lesson, predict
-from featrace.lab.progress import Answer
+from featrace.lab import lesson, predict_game
 from featrace.lab.scene import Scene
 from featrace.lab.state import LessonPlace
+from featrace.lab.student_progress import Answer
 from featrace.lessons import lesson_named
 from featrace.lessons.facts import Facts, told
 from featrace.lessons.steps import Call, Choose, Write
@@ -119,7 +119,7 @@ def _answered(question: Choose | Write, answer: Answer, why: str) -> Stage:
 def _calling(scene: Scene, race: NamedRace, place: LessonPlace, question: Call, why: str) -> Stage:
     right, made = lesson.calls_made(scene, place)
     at_its_step = scene.state.step == lesson.state_for(place, scene.state.lang).step
-    waiting = bool(predict.waiting(scene))
+    waiting = bool(predict_game.waiting(scene))
     done = scene.finished if question.to_the_finish else not (waiting and at_its_step)
     if scene.session.last_call:
         lead, *rest = on_the_calls(scene, race, onward=not done)
@@ -132,7 +132,7 @@ def _calling(scene: Scene, race: NamedRace, place: LessonPlace, question: Call, 
     if not waiting:
         return Stage(None, h.b[_("Now press Next Step.")])
     later = sum(len(looks[scene.state.step + 1 :]) for looks in race.tracks.values())
-    left = len(predict.waiting(scene)) + later * question.to_the_finish
+    left = len(predict_game.waiting(scene)) + later * question.to_the_finish
     return Stage(hint(ngettext("{n} call to go.", "{n} calls to go.", left)))
 
 

@@ -6,8 +6,8 @@ from htpy import Node
 from featrace.analysis.record import RaceRecord
 from featrace.analysis.stability import USUAL_RESAMPLES
 from featrace.lab.race_results import Findings
+from featrace.lab.repeated_races import SoFar
 from featrace.lab.scene import Scene
-from featrace.lab.surveys import SoFar
 from featrace.messages import _, ngettext
 from featrace.view.html.results.coefficients import reading_help, titled_coefficients
 from featrace.view.html.results.honest import honest_scores

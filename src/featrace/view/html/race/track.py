@@ -8,9 +8,9 @@ from featrace.analysis.named_race import NamedRace
 from featrace.analysis.notes import cannot_start
 from featrace.analysis.ranking import figure
 from featrace.engine.search import FORWARD, Look
-from featrace.lab import predict
-from featrace.lab.progress import STOP
+from featrace.lab import predict_game
 from featrace.lab.scene import Scene
+from featrace.lab.student_progress import STOP
 from featrace.messages import _
 from featrace.view.html.race import chips, fit_plot
 from featrace.view.html.race.scale import scale_of
@@ -59,12 +59,14 @@ def slots(
     scene: Scene, race: NamedRace, method: str, *, asking: bool, hiding: bool, won: bool
 ) -> Slots:
     look = scene.look(method)
-    called = predict.call_of(scene, method)
+    called = predict_game.call_of(scene, method)
     stops: Attributes = {"hidden": not asking}
     if look is None:
         status, path = Slot(str(cannot_start(race))), Slot("")
     else:
-        right = called is not None and predict.is_right(scene, method, scene.state.step, called)
+        right = called is not None and predict_game.is_right(
+            scene, method, scene.state.step, called
+        )
         chip = 0 if hiding or look.move is None else look.move
         marks: Attributes = {
             "data-call": called is not None and ("right" if right else "wrong"),

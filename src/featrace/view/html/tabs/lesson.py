@@ -5,9 +5,9 @@ from htpy import Node
 
 from featrace.lab import link
 from featrace.lab.lesson import answer_to, state_for
-from featrace.lab.progress import Answer
 from featrace.lab.scene import Scene
 from featrace.lab.state import LessonPlace
+from featrace.lab.student_progress import Answer
 from featrace.lessons import LESSON_IDS, lesson_named
 from featrace.messages import N_, _, ngettext
 from featrace.view.html.slots import Slot, Slots, html

@@ -2,9 +2,9 @@
 
 from zlib import crc32
 
-from featrace.lab.progress import STOP, RaceProgress
 from featrace.lab.scene import Scene
 from featrace.lab.session import Session
+from featrace.lab.student_progress import STOP, RaceProgress
 
 RACES_REMEMBERED = 200
 
