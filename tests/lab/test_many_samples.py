@@ -4,6 +4,7 @@ from collections import Counter
 import pytest
 
 import featrace
+from featrace.lab import repeated_races
 from featrace.view.html.tabs.many_samples import slots
 from tests.lab.tables import plants, with_plants
 from tests.races import act, markup, opened, sample_race
@@ -27,7 +28,7 @@ def run_until(controller, done):
 
 @pytest.fixture
 def short_rounds(monkeypatch):
-    monkeypatch.setattr(surveys, "ROUND_SECONDS", 0)
+    monkeypatch.setattr(repeated_races, "ROUND_SECONDS", 0)
 
 
 @pytest.fixture(scope="module")

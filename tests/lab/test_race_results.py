@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
+from featrace.lab import repeated_races
 from featrace.view.html.race import results
 from tests.lab.tables import as_csv, give, plants
 from tests.races import act, markup, opened
@@ -56,7 +57,7 @@ def test_a_yes_or_no_target_gets_odds_ratios_auc_and_accuracy():
 
 
 def test_a_table_is_resampled_by_itself_and_no_button_is_redrawn_meanwhile(monkeypatch):
-    monkeypatch.setattr(surveys, "ROUND_SECONDS", 0)
+    monkeypatch.setattr(repeated_races, "ROUND_SECONDS", 0)
     controller, frames = opened("data=penguins"), []
     controller.open("data=penguins&step=99")
     while len(frames) < 2:
@@ -73,7 +74,7 @@ def test_a_table_is_resampled_by_itself_and_no_button_is_redrawn_meanwhile(monke
 
 
 def test_slow_resamples_wait_to_be_asked_for(monkeypatch):
-    monkeypatch.setattr(surveys, "unasked_resamples", lambda race: 0)
+    monkeypatch.setattr(repeated_races, "unasked_resamples", lambda race: 0)
     controller = opened("data=longley&step=99")
     assert "Check it on 200 resamples" in markup(controller)
     assert "Picked" not in markup(controller)

@@ -50,7 +50,7 @@ def head(method: str, fill: Filler, *middle: Node) -> Node:
     return h.div(".track-head")[
         h.b(".method")[method_name(method)],
         middle,
-        lane[h.span(".runner")[initial(method)]],
+        lane[h.span(".runner")[h.span[initial(method)]]],
         fill(h.b, f"{method}-score", "score"),
     ]
 
