@@ -61,13 +61,11 @@ def slow_warning(
 
 def _plan(problem: Problem, job: Kind, repeats: int) -> _Plan:
     dataset, plan, terms = problem
-    free: list[int] = []
-    kept: list[int] = []
-    for name, width in zip(dataset.names, dataset.widths, strict=True):
-        (kept if name in terms.keep else free).append(width)
+    widths = dict(zip(dataset.names, dataset.widths, strict=True))
+    kept = [widths.pop(name) for name in terms.keep if name in widths]
     rule = RULES.get(terms.rule, CV)
     held_out = rule.held_out or (job == "subsets" and not rule.ranks_models)
-    shape = Shape(len(dataset.y), free, kept, len(plan.folds.tests), held_out)
+    shape = Shape(len(dataset.y), [*widths.values()], kept, len(plan.folds.tests), held_out)
     return _Plan(family_named(dataset.family), job, shape, repeats)
 
 

@@ -62,7 +62,8 @@ def check_folds(dataset: Dataset, folds: Folds) -> None:
 
 def check_target(dataset: Dataset, folds: Folds) -> None:
     y, groups = dataset.y, folds.tests if folds.trains is None else [np.arange(len(dataset.y))]
-    if not any(np.count_nonzero(y[rows] != y[groups[0][0]]) for rows in groups):
+    first, last = y.item(groups[0][0]), y.item(groups[-1][-1])
+    if first == last and not any((y[rows] != first).any() for rows in groups):
         raise InputError(
             Message(
                 'The target "{name}" never varies: there is nothing to predict.',

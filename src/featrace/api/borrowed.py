@@ -1,6 +1,5 @@
 """A result computes some things on first use, by when the caller may have changed X or y."""
 
-from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,7 +14,9 @@ _fingerprints: WeakKeyDictionary[Dataset, bytes] = WeakKeyDictionary()
 def guarded(dataset: Dataset) -> Dataset:
     """The same rows, which the caller cannot change unnoticed."""
     large = dataset.X.nbytes > MOST_COPIED
-    own = replace(dataset, X=dataset.X if large else dataset.X.copy("K"), y=dataset.y.copy())
+    X, y = dataset.X if large else dataset.X.copy("K"), dataset.y.copy()
+    own = object.__new__(type(dataset))  # dataclasses.replace would take 2% of a small race
+    vars(own).update(vars(dataset), X=X, y=y)
     if large:
         _fingerprints[own] = _fingerprint(own)
     return own

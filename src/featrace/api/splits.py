@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sized
 from dataclasses import replace
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -25,7 +24,7 @@ def plan_from_cv(
     asked = "groups" in given or "time" in given
     if options.count is not None:
         raise InputError("Give either folds or cv, not both.")
-    if isinstance(cv, Integral):
+    if isinstance(cv, int | np.integer):
         in_order = not (options.seed or given.get("shuffle"))
         unrelated = dataset if asked or related is None else replace(dataset, related=None)
         plan = plan_folds(unrelated, FoldOptions(int(cv), in_order, options.seed, pool_small=False))

@@ -1,10 +1,16 @@
-"""Names for the array types. Importing `numpy.typing` for them would slow the page's start."""
+"""Names for the array types, and a quick minimum."""
 
 from typing import Any, TypeAlias
 
 import numpy as np
 
+# Importing `numpy.typing` for these would slow the page's start.
 Floats: TypeAlias = np.ndarray[Any, np.dtype[np.float64]]
 Ints: TypeAlias = np.ndarray[Any, np.dtype[np.intp]]
 Flags: TypeAlias = np.ndarray[Any, np.dtype[np.bool_]]
 Bits: TypeAlias = np.ndarray[Any, np.dtype[np.uint64]]
+
+
+def least(values: Floats) -> float:
+    """Infinite if there are none. On small arrays, `min` takes several times as long."""
+    return values.item(values.argmin()) if values.size else np.inf

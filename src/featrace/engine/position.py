@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from featrace.engine.arrays import Flags
 from featrace.engine.family import Model
 from featrace.engine.rules import Judge, Judgement
 from featrace.jobs import Job
@@ -14,8 +15,11 @@ from featrace.jobs import Job
 class Position:
     """A set of features. It is fitted only when a figure is needed that the judge has not seen."""
 
-    def __init__(self, judge: Judge, features: frozenset[int]) -> None:
+    def __init__(self, judge: Judge, features: frozenset[int], inside: Flags | None = None) -> None:
         self.judge, self.features = judge, features
+        if inside is None:
+            inside = np.array([feature in features for feature in range(len(judge.features))], bool)
+        self._inside = inside  # (feature,)
         self.undetermined = judge.undetermined(features)
         # By `held_out`: whatever rule drives the moves, a model also has a CV R².
         self._fits: dict[bool, Model] = {}
@@ -23,7 +27,9 @@ class Position:
         self._move = -1
 
     def flip(self, feature: int) -> Position:
-        there = Position(self.judge, self.features ^ {feature})
+        inside = self._inside.copy()
+        inside[feature] = feature not in self.features
+        there = Position(self.judge, self.features ^ {feature}, inside)
         there._fits_before, there._move = self._fits, feature
         return there
 
@@ -39,12 +45,10 @@ class Position:
             )
             for feature in undetermined:  # these count as changing nothing
                 losses[feature], ranks[feature] = losses[-1], ranks[-1]
-            inside = np.zeros(len(ranks) - 1, dtype=bool)
-            inside.put(list(features), True)
-            judgement = judge.weigh(losses, ranks, inside)
+            judgement = judge.weigh(losses, ranks, self._inside)
             judge.judgements[features] = wanted, judgement
             if judge.rule.held_out:
-                judge.cv_scores[features] = 1 - float(losses[-1])
+                judge.cv_scores[features] = 1 - losses.item(-1)
         return judgement
 
     @property

@@ -14,6 +14,7 @@ from featrace.engine.family import Family, Model
 from featrace.jobs import finish
 
 EQUAL = 1e-10  # margins that differ by less are equal
+_BARS = np.array([EQUAL, -EQUAL])  # a margin of 0 fails an addition, and passes a removal
 
 # How much a search scores. "all": every flip, and every model's CV R². "ends": the legal flips, and
 # the CV R² of its last model. "moves": only what decides its moves and the race's winner.
@@ -81,7 +82,8 @@ class Judge:
         self.rule, self.family, self.rows, self.detail = rule, family, family.rows, detail
         usual = rule.threshold.default if rule.threshold else 0.0
         self.threshold = usual if threshold is None else threshold
-        self.widths = [len(span) for span in family.spans]
+        self.refunds = np.array([-self.threshold, self.threshold])  # for an addition, and a removal
+        self.widths = list(map(len, family.spans))
         self.features = frozenset(range(len(self.widths)))
         most = self.rows - rule.spare_rows - 1 - family.has_error_variance
         self.capacity = min(family.capacity(held_out=rule.held_out), most)  # in columns
@@ -158,15 +160,16 @@ def _pays_for_its_place(judge: Judge, losses: Floats, ranks: Floats, inside: Fla
     """An addition must gain more than the threshold; a removal may cost up to it."""
     values = judge.values(losses, ranks)
     changes = values[:-1] - values[-1]
-    margins = changes + np.where(inside, judge.threshold, -judge.threshold)
-    return Judgement(values, changes, margins, margins > np.where(inside, -EQUAL, EQUAL))
+    margins = changes + judge.refunds.take(inside)
+    return Judgement(values, changes, margins, margins > _BARS.take(inside))
 
 
 def _improves(judge: Judge, losses: Floats, ranks: Floats, inside: Flags) -> Judgement:
     """A move must improve the criterion. As in R, a feature that adds no rank may always leave."""
     values = judge.values(losses, ranks)
     redundant = ranks[:-1] == ranks[-1]
-    changes = np.where(redundant, 0.0, values[:-1] - values[-1])
+    changes = values[:-1] - values[-1]
+    changes[redundant] = 0.0
     margins = changes if judge.rule.higher_is_better else -changes
     return Judgement(values, changes, margins, (margins > EQUAL) | (inside & redundant))
 

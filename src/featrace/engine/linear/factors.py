@@ -9,7 +9,7 @@ to the factors of columns that are far from dependent.
 from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -44,7 +44,7 @@ class Factors(NamedTuple):
     @property
     def least_loss(self) -> float:
         """A fit that leaves less of the target's variance has left only rounding error."""
-        return max(1e-22, float(self.grain[-1]) ** 2)
+        return max(1e-22, self.grain.item(-1) ** 2)
 
     @property
     def owners(self) -> list[int]:
@@ -95,7 +95,7 @@ class Reduction:
         targets = self._tests[:, 1:, -1] / self.scales[-1]
         spreads = np.vecdot(targets, targets)
         small = folds.pool_small and min(map(len, folds.tests)) < SMALL_FOLD
-        self.pooled = bool(small or min(spreads.tolist()) <= self.grain[-1] ** 2)
+        self.pooled = bool(small or min(spreads.tolist()) <= self.grain.item(-1) ** 2)
         if self.pooled:
             held_out = y[np.concatenate(folds.tests)] / self.scales[-1]
             self._weights = np.full(count, 1 / (held_out.var() * len(held_out) or 1.0))
@@ -184,7 +184,7 @@ def reduce(
 
 
 def _spans(widths: Sequence[int]) -> list[range]:
-    return [range(*edges) for edges in pairwise(accumulate(widths, initial=0))]
+    return list(map(range, accumulate(widths, initial=0), accumulate(widths)))
 
 
 def _scales(centred: Floats) -> Floats:

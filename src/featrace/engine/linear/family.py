@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from featrace.engine.arrays import Floats
+from featrace.engine.arrays import Floats, least
 from featrace.engine.family import Coefficients, Family, PerfectFitError, Score, Shape, Work
 from featrace.engine.folds import Folds
 from featrace.engine.linear import costs
@@ -55,7 +55,7 @@ class Linear(Family):
 
     def deviance(self, losses: Floats) -> Floats:
         """n ln(RSS / n)."""
-        self._need_error(np.minimum.reduce(losses, axis=None, initial=np.inf))
+        self._need_error(least(losses))
         deviance: Floats = self.rows * (np.log(losses) + self._log_variance)
         return deviance
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from featrace.engine.arrays import Floats
+from featrace.engine.arrays import Floats, least
 from featrace.engine.linear.block import FAINT
 from featrace.engine.linear.sweep import Sweep
 from featrace.engine.slices import in_one_slice
@@ -31,7 +31,7 @@ def first_sweep(
 
 def independent(train: Floats, count: int) -> bool:
     """Whether each of the first columns is far from those before it, in every fold."""
-    return bool(np.minimum.reduce(np.square(train.diagonal(0, 1, 2)[:, :count]), None) >= FAINT)
+    return least(np.square(train.diagonal(0, 1, 2)[:, :count])) >= FAINT
 
 
 def _leading(factor: Floats, test: Floats, grain: Floats, count: int) -> Sweep:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from featrace.engine.arrays import Flags, Floats
+from featrace.engine.arrays import Flags, Floats, least
 from featrace.engine.linear.block import FAINT
 from featrace.engine.linear.qr import CLEAR
 from featrace.engine.linear.sweep import Sweep
@@ -28,11 +28,11 @@ class Pulls(NamedTuple):
 
     @classmethod
     def of(cls, sweep: Sweep) -> "Pulls":
-        lengths = np.vecdot(sweep.train, sweep.train)
-        overlaps = np.matmul(sweep.train, sweep.train[:, -1, :, None])[..., 0]
-        pulls = np.where(sweep.active, -sweep.links[:, -1], overlaps)
+        train = sweep.train
+        lengths, pulls = np.vecdot(train, train), np.vecdot(train, train[:, -1:])
+        np.negative(sweep.links[:, -1], out=pulls, where=sweep.active)
         pulls[:, -1], inert = 0, None
-        if np.minimum.reduce(lengths, axis=None) < FAINT:
+        if least(lengths) < FAINT:
             inert = ~sweep.active & (lengths <= sweep.rounding())
             lengths[inert] = np.inf
         return cls(lengths, pulls, inert)
@@ -43,7 +43,7 @@ def column_errors(sweep: Sweep, pulls: Pulls, columns: list[int] | None = None) 
     steps, directions = pulls.pulls / pulls.lengths, sweep.test
     if columns is not None:
         steps, directions = steps[:, columns], directions[:, columns]
-    residuals = np.einsum("fc,fce->fce", steps, directions)
+    residuals = steps[..., None] * directions
     residuals -= sweep.test[:, -1:]
     errors: Floats = np.vecdot(residuals, residuals)
     return errors

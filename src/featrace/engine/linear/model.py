@@ -23,7 +23,9 @@ class LinearModel:
 
     def __init__(self, factors: Factors, features: Iterable[int], width: int | None = None) -> None:
         self.factors, self.features = factors, frozenset(features)
-        self._width = len(factors.columns(self.features)) if width is None else width
+        if width is None:
+            width = sum(len(factors.spans[feature]) for feature in self.features)
+        self._width = width
         self._sweep: Sweep | None = None
         self._dependence: Dependence | None = None
         self._before: LinearModel | None = None  # one flip away
@@ -56,7 +58,7 @@ class LinearModel:
 
     def score_flips(self, wanted: Collection[int] | None = None) -> Job[Flips]:
         errors, ranks = yield from self.flip_errors(wanted)
-        return Flips(self.factors.weights @ errors, ranks)
+        return Flips(self.factors.weights.dot(errors), ranks)
 
     def flip_errors(self, wanted: Collection[int] | None = None) -> Job[tuple[Floats, Floats]]:
         """Each fold's squared error, and the rank, after each flip and last as the model stands.

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from featrace.engine.arrays import Flags, Floats, Ints
+from featrace.engine.arrays import Flags, Floats, Ints, least
 from featrace.engine.slices import in_one_slice, per_slice
 from featrace.jobs import Job, portion
 
@@ -68,13 +68,14 @@ def merge(factors: Floats) -> Job[Floats]:
 def _by_products(stack: Floats) -> Floats | None:
     """Cholesky factors, which are several times quicker; or None if they could cost digits."""
     count, _, size = stack.shape
-    squares = np.einsum("mrc,mrc->mc", stack, stack)
-    if not 1e-200 < np.minimum.reduce(squares, None) <= np.maximum.reduce(squares, None) < 1e200:
-        return None
     both = np.empty((2, count, size, size))
-    both[1] = np.matmul(stack.mT, stack, out=both[0])
+    with np.errstate(all="ignore"):
+        both[1] = np.matmul(stack.mT, stack, out=both[0])
+    squares = both[1].reshape(count, -1)[:, :: size + 1]
+    if not (least(squares) > 1e-200 and least(-squares) > -1e200):
+        return None
     # Less this margin, the products have a factor only if every combination is clear.
-    both[1].reshape(count, -1)[:, :: size + 1] -= CLEAR * squares
+    squares *= 1 - CLEAR
     try:
         factors: Floats = np.linalg.cholesky(both)[0].mT
     except np.linalg.LinAlgError:

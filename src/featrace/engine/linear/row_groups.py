@@ -31,6 +31,7 @@ def factor_groups(X: Floats, y: Floats, groups: list[Ints]) -> Job[tuple[Floats,
             block = _gather(X, y, pieces, shift)
             before, done = done, done + sum(map(len, pieces))
             factoring = triangles(np.concatenate([part, block], axis=1) if start else block)
+            del block  # with two alive at once, the allocator must ask for fresh pages each time
             factor = yield from portion(factoring, before / total, done / total)
             part[:, : factor.shape[1]] = factor
             yield done / total
@@ -48,7 +49,9 @@ def _gather(X: Floats, y: Floats, pieces: list[Ints], shift: Floats) -> Floats:
         for padded, piece in zip(rows, pieces, strict=True):
             padded[: len(piece)] = piece
     blocks = np.empty((len(pieces), longest, len(shift)))
-    blocks[..., 0], blocks[..., 1:-1], blocks[..., -1] = 1, X[rows], y[rows]
+    # `take` is quicker, but would first copy a table that is not stored row by row.
+    blocks[..., 1:-1] = X.take(rows, axis=0) if X.flags.c_contiguous else X[rows]
+    blocks[..., 0], blocks[..., -1] = 1, y[rows]
     blocks -= shift
     for block, length in enumerate(lengths):
         if length < longest:

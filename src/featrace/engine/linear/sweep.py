@@ -55,7 +55,7 @@ class Sweep:
 
     @property
     def rank(self) -> int:
-        return int(np.count_nonzero(self.active[0]))
+        return int(self.active[0].tolist().count(True))
 
     @property
     def coefficients(self) -> Floats:
@@ -106,7 +106,7 @@ class Sweep:
     def turn(self, column: int, *, into: bool) -> Sweep:
         """Move a column in or out, in each fold where that changes the fit."""
         own = self.columns.index(column) if isinstance(self.columns, list) else column
-        products = np.matmul(self.train, self.train[:, own, :, None])[..., 0]
+        products = np.vecdot(self.train, self.train[:, own, None])
         length = products[:, own, None]
         lengths = products[:, own].tolist()  # for a few folds, lists are quicker than numpy
         moves = [is_in != into for is_in in self.active[:, column].tolist()]
@@ -119,11 +119,10 @@ class Sweep:
             folds, length = moves, np.where(moves, lengths, np.inf)[:, None]
 
         size, followed = len(self.grain), self.columns
-        is_in, links = self.active[:, followed], self.links[:, own, followed]
-        row = np.where(is_in, links, products) if into else np.where(is_in, -products, links)
+        row = _exchange(products, self.links[:, own, followed], self.active[:, followed], into=into)
         pivot = self.cells[:, own] / length
         pivot[:, -size:][:, followed] = shares = row / length
-        cells = np.einsum("fd,fe->fde", row, pivot)
+        cells = row[..., None] * pivot[:, None]
         (np.subtract if into else np.add)(self.cells, cells, out=cells)
         if isinstance(folds, list):
             pivot, shares = pivot[folds], shares[folds]
@@ -150,8 +149,7 @@ class Sweep:
         moving, inverse, size = block.moving, block.inverse, len(self.grain)
         axes = np.concatenate([block.axes, inverse.mT @ self.cells[:, own, size:]], axis=2)
         products, links = block.axes @ self.train.mT, axes[..., -size:][..., self.columns]
-        is_in = self.active[:, None, self.columns]
-        rows = np.where(is_in, links, products) if into else np.where(is_in, -products, links)
+        rows = _exchange(products, links, self.active[:, None, self.columns], into=into)
         axes[..., -size:][..., self.columns] = rows
         cells = rows.mT @ axes
         (np.subtract if into else np.add)(self.cells, cells, out=cells)
@@ -167,3 +165,8 @@ class Sweep:
             directions = self.train[folds, np.array(own)[places]]
             blurred |= bool((np.vecdot(directions, directions) > 1 / FAINT).any())
         return Sweep(cells, active, self.grain, self.columns, blurred=blurred)
+
+
+def _exchange(products: Floats, links: Floats, is_in: Flags, *, into: bool) -> Floats:
+    """How much of a moving column's direction each other direction loses, or gains back."""
+    return np.where(is_in, links, products) if into else np.where(is_in, -products, links)

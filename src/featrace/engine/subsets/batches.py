@@ -61,9 +61,9 @@ class Partials(NamedTuple):
         if len(layers) > 1 or test is not None:
             layers.append(layers[TRAIN] if test is None else triangle(test))
         cells = np.stack(layers).transpose(2, 3, 0, 1)[..., None].copy()
-        for index, row in enumerate(cells):
-            row *= np.where(row[index] < 0, -1.0, 1.0)
-            row[index] = np.maximum(row[index], TINY)
+        diagonal = (np.arange(len(cells)),) * 2
+        cells *= np.where(cells[diagonal] < 0, -1.0, 1.0)[:, None]
+        cells[diagonal] = np.maximum(cells[diagonal], TINY)
         nothing = np.zeros(1, dtype=np.intp)
         return cls(cells, nothing, nothing, nothing)
 

@@ -49,7 +49,8 @@ class BranchAndBound:
         layers = start.cells[..., 0].transpose(2, 3, 0, 1)
         cells, noise = layers[TRAIN], layers[NOISE] if start.has_noise else layers[TRAIN, :, :0]
         owners = np.array([[bit for feature, bit in bits.items() for _ in spans[feature]]], np.intp)
-        self._record(start.keys, np.square(cells[:, :, -1]).sum(axis=1), start.widths, start.ranks)
+        losses = np.square(cells[:, :, -1]).sum(axis=1)
+        self._record(start.keys, losses, start.ranks, start.widths <= self.factors.capacity)
         return Branches(cells, noise, owners, start.keys, start.widths, start.ranks)
 
     def _grow(self, branches: Branches) -> Iterator[Branches]:
@@ -59,29 +60,29 @@ class BranchAndBound:
         strengths, least = floors(branches.cells, branches.idle, branches.bits, lasts)
         order = np.lexsort((-branches.bits, -strengths))
         branches, noises = settle(branches.reorder(order))
-        cells, _, bits, keys, widths, ranks = branches
+        cells, noise, bits, keys, widths, ranks = branches
+        idle = branches.idle
 
         # Each of these is (branch, column + 1), for the model that takes the columns before it.
         edges = edges_of(bits)
         keys = _running(keys, bits * edges[:, 1:])
         widths = widths[:, None] + np.arange(edges.shape[1])
-        ranks = _running(ranks, ~branches.idle)
+        ranks = _running(ranks, ~idle)
         losses = np.square(cells[:, ::-1, -1]).cumsum(axis=1)[:, ::-1]
-        self._record(keys[edges], losses[edges], widths[edges], ranks[edges])
+        self._record(keys, losses, ranks, edges & (widths <= self.factors.capacity))
 
         # A twig's own models take the features before the one that it skips, and at least one more.
-        hopes = self._may_lead(branches, edges[:, 1:], least).mT[
-            np.arange(len(order))[:, None], order
-        ]
+        hopes = self._may_lead(branches, edges[:, 1:], idle, least).mT
+        hopes = hopes[np.arange(len(order))[:, None], order]
         hopes &= np.arange(1, bits.shape[1]) >= edges[:, :-1].cumsum(axis=1)[..., None]
-        prefixes = branches._replace(keys=keys, widths=widths, ranks=ranks)
-        return twigs(prefixes, noises, edges, np.asarray(hopes.any(axis=2)))
+        if hopes.any():
+            prefixes = Branches(cells, noise, bits, keys, widths, ranks)
+            yield from twigs(prefixes, noises, edges, np.asarray(hopes.any(axis=2)))
 
-    def _record(self, keys: Ints, losses: Floats, widths: Ints, ranks: Ints) -> None:
-        fits = widths <= self.factors.capacity
+    def _record(self, keys: Ints, losses: Floats, ranks: Ints, fits: Flags) -> None:
         self.leaders.add(keys[fits], self.cost(losses[fits], ranks[fits]))
 
-    def _may_lead(self, branches: Branches, lasts: Flags, least: Floats) -> Flags:
+    def _may_lead(self, branches: Branches, lasts: Flags, idle: Flags, least: Floats) -> Flags:
         """Whether models with the floors' losses could lead their size, if all else were ideal."""
         bits, capacity = branches.bits, self.factors.capacity
         # Each of these is (branch, features taken - 1).
@@ -89,7 +90,7 @@ class BranchAndBound:
         keys = branches.keys[:, None] + leftmost.cumsum(axis=1)[:, :-1]
         fewest = _fewest_columns(lasts)[:, :-1]
         possible = (leftmost[:, 1:] > 0) & (branches.widths[:, None] + fewest <= capacity)
-        gained = np.maximum(fewest - branches.idle.sum(axis=1, keepdims=True), 0)
+        gained = np.maximum(fewest - idle.sum(axis=1, keepdims=True), 0)
         ranks = np.minimum(branches.ranks[:, None] + gained, capacity)
 
         costs = self.cost(np.maximum(least, self.factors.least_loss), ranks[..., None])

@@ -31,14 +31,14 @@ class Branches(NamedTuple):
     @property
     def idle(self) -> Flags:
         """(branch, column): the open columns that add no rank, once `settle` has cleared them."""
-        idle: Flags = np.diagonal(self.cells, axis1=1, axis2=2)[:, :-1] == 0
+        idle: Flags = self.cells.diagonal(0, 1, 2)[:, :-1] == 0
         return idle
 
     @property
     def models(self) -> int:
         """How many models take at least one open feature."""
-        features = np.bitwise_count(np.bitwise_or.reduce(self.bits, axis=1)).astype(np.intp)
-        return int(((1 << features) - 1).sum())
+        opens: list[int] = np.bitwise_or.reduce(self.bits, axis=1).tolist()
+        return sum((1 << bits.bit_count()) - 1 for bits in opens)
 
     def select(self, branches: slice | Flags) -> Branches:
         return Branches._make(part[branches] for part in self)
@@ -46,9 +46,10 @@ class Branches(NamedTuple):
     def reorder(self, order: Ints) -> Branches:
         """Put each branch's open columns in its own order, given as (branch, column)."""
         branch = np.arange(len(order))[:, None]
-        columns = np.concatenate([order, np.full_like(branch, -1)], axis=1)
+        columns = np.full((len(order), order.shape[1] + 1), -1)
+        columns[:, :-1] = order
         cells, noise = self.cells[branch, :, columns].mT, self.noise[branch, :, columns].mT
-        return self._replace(cells=triangle(cells), noise=noise, bits=self.bits[branch, order])
+        return Branches(triangle(cells), noise, self.bits[branch, order], *self[3:])
 
 
 class Frontier:
@@ -73,11 +74,14 @@ class Frontier:
         batches = {columns: max(1, self._cells // (columns + 3) ** 2) for columns in self._counts}
         full = [columns for columns, count in self._counts.items() if count >= batches[columns]]
         columns = min(full) if full else max(self._counts)
-        branches = Branches(*map(np.concatenate, zip(*self._waiting.pop(columns), strict=True)))
+        branches, *more = self._waiting.pop(columns)
+        if more:
+            branches = Branches(*map(np.concatenate, zip(branches, *more, strict=True)))
         self.models -= branches.models
         if self._counts.pop(columns) > batches[columns]:
             self.push(branches.select(slice(batches[columns], None)))
-        return branches.select(slice(batches[columns]))
+            return branches.select(slice(batches[columns]))
+        return branches
 
 
 def edges_of(bits: Ints) -> Flags:
@@ -120,7 +124,7 @@ def twigs(parents: Branches, noises: Floats, edges: Flags, hopeful: Flags) -> It
     inner = (places[1:] > 0).nonzero()[0]
     inner = inner[hopeful[owners[inner], places[inner]]]
     skips = np.array([owners[inner], places[inner], places[inner + 1]])
-    opens = np.count_nonzero(parents.bits, axis=1)[skips[0]] - skips[2]
+    opens = (parents.bits != 0).sum(axis=1)[skips[0]] - skips[2]
     counts, widest, filled = np.bincount(opens).tolist(), 0, 0
     for width in range(len(counts) - 1, 0, -1):
         filled += counts[width] * ((widest + 3) ** 2 - (width + 3) ** 2)
@@ -140,11 +144,13 @@ def _skipping(parents: Branches, noises: Floats, skips: Ints, width: int) -> Bra
     columns = np.minimum(stop + np.arange(width + 1), target)
     columns[:, -1] = target
     bits = np.where(columns < target, parents.bits[parent, columns % target], 0)
-    real = (bits != 0) | (np.arange(width + 1) == width)
+    real = bits != 0
+    opens = real.sum(axis=1, keepdims=True)
+    real[:, -1] = True
     # The open columns end within this many rows. Below them the target has only its residual.
     height = width + int((stop - start).max())
     rows = start + np.arange(height)
-    inside = rows < stop + np.count_nonzero(bits, axis=1)[:, None]
+    inside = rows < stop + opens
     cells = np.zeros((len(parent), height + 1, width + 1))
     gathered = parents.cells[
         parent[..., None], np.minimum(rows, target)[..., None], columns[:, None]

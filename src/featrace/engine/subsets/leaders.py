@@ -34,9 +34,10 @@ class Leaders:
         np.minimum.at(self._lowest, sizes, costs)
         bar = self._lowest + slack(self._lowest)
         self.keys[self.costs > bar] = -1
-        level = np.flatnonzero(costs <= bar[sizes])
-        np.maximum.at(self.keys, sizes[level], keys[level])
-        winners = level[keys[level] == self.keys[sizes[level]]]
+        level = (costs <= bar[sizes]).nonzero()[0]
+        sizes, keys, costs = sizes[level], keys[level], costs[level]
+        np.maximum.at(self.keys, sizes, keys)
+        winners = keys == self.keys[sizes]
         self.costs[sizes[winners]] = costs[winners]
 
     def would_lose_to(self, keys: Ints, costs: Floats) -> Flags:

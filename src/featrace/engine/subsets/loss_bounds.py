@@ -31,14 +31,18 @@ def floors(cells: Floats, idle: Flags, owners: Ints, lasts: Flags) -> Floors:
     `owners` is (branch, column): equal for the columns of one feature, which are side by side.
     `lasts` marks each feature's last column.
     """
-    inverse = np.linalg.inv(cells[:, :-1, :-1] + idle[:, None] * np.eye(idle.shape[1]))
+    factor, some_idle = cells[:, :-1, :-1], idle.any()
+    inverse = np.linalg.inv(factor + idle[:, None] * np.eye(idle.shape[1]) if some_idle else factor)
     coefficients = np.vecdot(inverse, cells[:, None, :-1, -1])
-    # A column with a stand-in can go at no cost, yet for the order one of the two must matter.
-    strengths = np.square(coefficients) / (np.vecdot(np.square(inverse), ~idle[:, None]) + idle)
-    inverse /= np.where(idle, IDLE_PIVOT, 1.0)[:, None]
-    errors = np.sqrt(np.vecdot(inverse, inverse))
+    variances = working = np.vecdot(inverse, inverse)
+    if some_idle:
+        # A column with a stand-in can go at no cost, yet for the order one of the two must matter.
+        working = np.vecdot(np.square(inverse), ~idle[:, None]) + idle
+        inverse /= np.where(idle, IDLE_PIVOT, 1.0)[:, None]
+        variances = np.vecdot(inverse, inverse)
+    errors = np.sqrt(variances)
     scores = coefficients / errors
-    rises = np.square(scores)
+    strengths, rises = np.square(coefficients) / working, np.square(scores)
     base, worths = _tangents(inverse / errors[..., None], scores, lasts)
 
     if (~lasts & (owners != 0)).any():
@@ -47,8 +51,8 @@ def floors(cells: Floats, idle: Flags, owners: Ints, lasts: Flags) -> Floors:
         worths = worths @ together
     # The most that a model can take: the worthiest features, or the next in place of one left out.
     ranked = np.sort(worths * lasts[:, None], axis=2)[..., ::-1]
-    with_next = np.diagonal(ranked.cumsum(axis=2), 1, axis1=1, axis2=2)
-    next_best = np.diagonal(ranked, 1, axis1=1, axis2=2)
+    with_next = ranked.cumsum(axis=2).diagonal(1, 1, 2)
+    next_best = ranked.diagonal(1, 1, 2)
     summed = (base - with_next)[..., None] + np.maximum(worths, next_best[..., None])
     least = np.maximum(summed, (1 - SHAVE) * rises[:, None])
     return Floors(strengths, np.square(cells[:, -1:, -1:]) + least)
