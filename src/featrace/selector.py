@@ -47,7 +47,8 @@ class StepwiseSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     moves_ : list of dict
         Each move's "action", "feature" and "value".
     notes_ : list of str
-        What was dropped, filled or set aside, and which folds were used.
+        What was dropped, filled or set aside, and which folds were used. Notes on separated
+        classes and on a wild cell are only in the `notes` of `featrace.select`.
     n_features_in_ : int
         How many columns `fit` saw.
     feature_names_in_ : ndarray of str

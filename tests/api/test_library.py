@@ -271,7 +271,7 @@ def test_a_result_does_not_follow_later_changes_to_the_callers_rows(kind):
 
 def test_a_change_to_rows_too_large_to_copy_is_refused(monkeypatch):
     expected = featrace.select(X, y).honest_r2
-    monkeypatch.setattr("featrace.api.borrowed.MOST_COPIED", 0)
+    monkeypatch.setattr("featrace.api.input_guard.MOST_COPIED", 0)
     features = X.copy()
     first, second = featrace.select(features, y), featrace.select(features, y)
     assert first.honest_r2 == expected

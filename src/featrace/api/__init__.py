@@ -3,7 +3,7 @@
 from typing import Any, Unpack
 
 from featrace.analysis.named_race import run_race
-from featrace.api.inputs import checked_resamples, checked_sample, problem_from
+from featrace.api.inputs import checked_sample, problem_from
 from featrace.api.options import Options, documented
 from featrace.api.results import Result, Selection
 from featrace.api.running import run_method, warned
@@ -170,11 +170,12 @@ def stability(
     1.0
     """
     from featrace.analysis.record import record_stability
+    from featrace.analysis.stability import check_count
     from featrace.api.mappings import StabilityResult
 
-    count = checked_resamples(resamples)
-    problem = warned(problem_from(X, y, options, rule, threshold, size), "race", repeats=count)
-    return StabilityResult(finish(record_stability(problem, count)))
+    check_count(resamples)
+    problem = warned(problem_from(X, y, options, rule, threshold, size), "race", repeats=resamples)
+    return StabilityResult(finish(record_stability(problem, resamples)))
 
 
 @documented

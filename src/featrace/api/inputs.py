@@ -9,8 +9,8 @@ import numpy as np
 from featrace.analysis.fold_plans import FoldOptions, plan_folds
 from featrace.analysis.named_race import Problem, Terms
 from featrace.analysis.simulation import LIMITS
-from featrace.api.borrowed import guarded
 from featrace.api.indexes import check_indexes, index_dates
+from featrace.api.input_guard import guarded
 from featrace.api.options import COLUMN_LISTS, DEFAULTS
 from featrace.api.splits import plan_from_cv
 from featrace.data.dataset import Dataset
@@ -24,7 +24,6 @@ TABLE_OPTIONS = (
     *("exclude", "include", "category", "as_is", "na", "missing"),
     *("exclude_rows", "groups", "time"),
 )
-MOST_RESAMPLES = 100_000
 _PLAIN = Choices()
 
 
@@ -43,13 +42,6 @@ def checked_sample(
         if not (isinstance(number, kind) and low <= float(number) <= high):
             raise InputError(f"The {name} must be a {word} from {low} to {high}, not {number!r}.")
     return draw(Population(data, int(features), float(noise)), int(seed), int(rows))
-
-
-def checked_resamples(resamples: Any) -> int:
-    count = _whole("resamples", resamples)
-    if count is None or not 1 <= count <= MOST_RESAMPLES:
-        raise InputError(f"There can be 1 to {MOST_RESAMPLES:,} resamples, not {resamples}.")
-    return count
 
 
 def problem_from(

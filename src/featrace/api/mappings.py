@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from featrace.analysis.as_json import by_size_json, lasso_json, stability_json, subsets_json
-from featrace.api.borrowed import check_unchanged
+from featrace.api.input_guard import check_unchanged
 from featrace.api.results import Text, terminal, with_notes
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from featrace.analysis.honest import Honest, honest_scores
 from featrace.analysis.named_race import NamedRace
-from featrace.api.borrowed import check_unchanged
+from featrace.api.input_guard import check_unchanged
 from featrace.jobs import finish
 from featrace.messages import InputError, Message
 

@@ -12,15 +12,13 @@ from featrace.analysis.durations import Kind, slow_warning
 from featrace.analysis.honest import honest_scores
 from featrace.analysis.named_race import Problem, run_race
 from featrace.analysis.record import RaceRecord, record_race, record_stability
-from featrace.analysis.stability import bootstrap, unasked_resamples
-from featrace.api.inputs import checked_resamples
+from featrace.analysis.stability import USUAL_RESAMPLES, bootstrap, check_count, unasked_resamples
 from featrace.cli import console, inputs, saving
 from featrace.cli.console import run, say, terminal
 from featrace.view.export import files
 from featrace.view.export.csv_text import rows_csv
 
 R = TypeVar("R")
-REPORT_RESAMPLES = 200
 
 
 def race(options: Namespace) -> None:
@@ -49,9 +47,9 @@ def race(options: Namespace) -> None:
 
 
 def stability(options: Namespace) -> None:
-    resamples = checked_resamples(options.resamples)
-    problem = _problem(options, "race", repeats=resamples)
-    record = run("Resampling", record_stability(problem, resamples))
+    check_count(options.resamples)
+    problem = _problem(options, "race", repeats=options.resamples)
+    record = run("Resampling", record_stability(problem, options.resamples))
     say(record.notes)
     _print(options, record, as_json.stability_json, terminal().stability)
 
@@ -61,10 +59,8 @@ def subsets(options: Namespace) -> None:
 
     record = run("Scoring models", record_subsets(_problem(options, "subsets")))
     say(record.notes)
-    detail = {"by_size": as_json.by_size_json(record)} if options.detail else {}
-    _print(
-        options, record, lambda record: as_json.subsets_json(record) | detail, terminal().subsets
-    )
+    to_json = partial(as_json.subsets_json, detail=options.detail)
+    _print(options, record, to_json, terminal().subsets)
 
 
 def lasso(options: Namespace) -> None:
@@ -100,7 +96,7 @@ def _record(problem: Problem, options: Namespace) -> RaceRecord:
     if options.no_nested:
         return record
     if options.report:
-        resamples = REPORT_RESAMPLES
+        resamples = USUAL_RESAMPLES
         _warn(problem, "race", resamples)
     else:
         resamples = 0 if options.json else unasked_resamples(race)

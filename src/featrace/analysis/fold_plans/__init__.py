@@ -9,7 +9,7 @@ from featrace.messages import InputError, Message
 
 __all__ = ["FOLDS", "FoldOptions", "FoldPlan", "dealer_for", "plan_folds"]
 
-MAX_SEED = 2**32 - 1
+MAX_FOLD_SEED = 2**32 - 1
 
 
 class FoldOptions(NamedTuple):
@@ -27,7 +27,7 @@ def plan_folds(dataset: Dataset, options: FoldOptions) -> FoldPlan:
 
 
 def dealer_for(dataset: Dataset, options: FoldOptions) -> Dealer:
-    if not 0 <= options.seed <= MAX_SEED:
-        raise InputError(Message("The folds' seed must be from 0 to {most}.", most=MAX_SEED))
+    if not 0 <= options.seed <= MAX_FOLD_SEED:
+        raise InputError(Message("The folds' seed must be from 0 to {most}.", most=MAX_FOLD_SEED))
     dealer = Dealer(dataset.y, dataset.classes, dataset.related, not options.in_order, options.seed)
     return dealer._replace(shuffle=False) if dealer.in_time else dealer
