@@ -89,7 +89,7 @@ def test_a_terminal_gets_colour(run, monkeypatch):
         ("race hitters.csv --target Salary --group League --shuffle", "huffle"),
         ("race --data few --group pets", "--group does not go with"),
         ("race --data few --family logistic", "raced as linear"),
-        ("stability --data few --resamples 0", "from 1 to 10"),
+        ("stability --data few --resamples 0", "from 1 to 10000,"),
         ("serve --port 99999", "cannot be used"),
     ],
 )

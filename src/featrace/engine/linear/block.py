@@ -52,5 +52,8 @@ def plain_columns(factor: Floats, rounding: Floats, tried: Flags) -> Flags:
 
 def padded(directions: Floats, moving: Flags) -> Floats:
     """(fold, entry, column), with each column's own axis in front: all that a still one has."""
-    own = np.eye(moving.shape[1]) * np.where(moving, OWN_AXIS, 1.0)[..., None]
-    return np.concatenate([own, directions * moving[..., None]], axis=2).mT
+    folds, count, size = directions.shape
+    entries = np.zeros((folds, count, count + size))
+    entries.reshape(folds, -1)[:, :: count + size + 1] = np.where(moving, OWN_AXIS, 1.0)
+    np.multiply(directions, moving[..., None], out=entries[..., count:])
+    return entries.mT

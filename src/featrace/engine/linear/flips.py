@@ -29,7 +29,7 @@ class Pulls(NamedTuple):
     @classmethod
     def of(cls, sweep: Sweep) -> "Pulls":
         train = sweep.train
-        lengths, pulls = np.vecdot(train, train), np.vecdot(train, train[:, -1:])
+        lengths, pulls = np.vecdot(train, train), np.matmul(train, train[:, -1, :, None])[..., 0]
         np.negative(sweep.links[:, -1], out=pulls, where=sweep.active)
         pulls[:, -1], inert = 0, None
         if least(lengths) < FAINT:

@@ -106,7 +106,7 @@ class Sweep:
     def turn(self, column: int, *, into: bool) -> Sweep:
         """Move a column in or out, in each fold where that changes the fit."""
         own = self.columns.index(column) if isinstance(self.columns, list) else column
-        products = np.vecdot(self.train, self.train[:, own, None])
+        products = np.matmul(self.train, self.train[:, own, :, None])[..., 0]
         length = products[:, own, None]
         lengths = products[:, own].tolist()  # for a few folds, lists are quicker than numpy
         moves = [is_in != into for is_in in self.active[:, column].tolist()]
