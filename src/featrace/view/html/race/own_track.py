@@ -44,6 +44,7 @@ def slots(scene: Scene, race: NamedRace, own: Look | InputError | None, *, won: 
                 "data-true": feature in truth,
                 "data-forced": feature in race.keep,
                 "aria-pressed": flag(inside),
+                "aria-label": name,
                 "disabled": feature in race.keep,
             },
         )
