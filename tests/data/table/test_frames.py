@@ -10,7 +10,7 @@ import pytest
 
 from featrace.data import examples
 from featrace.data.table.arrays import from_arrays
-from tests.data.table.tables import assert_same, dataset, measurements
+from tests.data.table.tables import assert_same, dataset, measurements, notes
 
 MIXED = b"""\
 id,name,day,k,ok,city,price,x,x,y
@@ -35,6 +35,35 @@ def test_a_frame_gives_the_dataset_of_its_file(key, nullable):
     found, expected = from_arrays(frame.drop(columns=target), frame[target]), dataset(data, target)
     assert_same(found, expected)
     assert (found.set_aside, found.missing) == (expected.set_aside, expected.missing)
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {},
+        {"k": np.ones(60)},
+        {"k": [999, *np.arange(59) % 30]},
+        {"k": [np.nan, *range(59)]},
+        {"id": range(60)},
+        {"patient": np.arange(60) // 5},
+        {"date": 45_000 + np.arange(60)},
+        {"y": [0, 1, 1] * 20},
+    ],
+)
+def test_a_frame_of_numbers_gives_the_dataset_of_its_file(extra):
+    frame = pd.DataFrame(measurements() | extra)
+    found, expected = (
+        from_arrays(frame.drop(columns="y"), frame.y),
+        dataset(frame.to_csv(index=False)),
+    )
+    assert_same(found, expected)
+    assert (notes(found), found.classes) == (notes(expected), expected.classes)
+    assert repr(found.related) == repr(expected.related)
+
+
+def test_a_frame_is_copied():
+    frame = pd.DataFrame(np.random.RandomState(0).standard_normal((30, 3)))
+    assert not np.shares_memory(from_arrays(frame, np.arange(30)).X, frame.to_numpy())
 
 
 def test_declared_categories_and_dates_keep_their_meaning():

@@ -76,6 +76,14 @@ def test_one_chance_sum_drops_nothing():
     assert rows_of(frame).rows == 8
 
 
+def test_a_median_among_the_last_rows_is_data():
+    """Columns that rise together have one row as their median, wherever it stands."""
+    pay = np.random.RandomState(0).uniform(30_000, 70_000, 65).round()
+    pay = np.r_[pay, np.median(pay), 31_111, 45_123, 66_001, 52_345, 39_876, 61_234]
+    frame = pd.DataFrame(pay[:, None] * [1, 0.0765, 0.1694, 1.2459]).round(2).add_prefix("x")
+    assert rows_of(frame).rows == len(frame)
+
+
 def ordinary_tables():
     random = np.random.RandomState(0)
     corners = np.array(list(product([-1, 1], repeat=4)))

@@ -1,6 +1,5 @@
 """Arrays, lists and data frames, as a Dataset."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
@@ -9,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from featrace.data.dataset import Dataset, too_few_rows
+from featrace.data.dataset import FEWEST_ROWS, Dataset, too_few_rows
 from featrace.data.table.choices import Choices, check_one_relation, checked
+from featrace.data.table.clean_numbers import are_clean
 from featrace.data.table.column_kinds import classify
 from featrace.data.table.columns import RawColumn
 from featrace.data.table.copied_rows import copied_rows
@@ -20,10 +20,10 @@ from featrace.data.table.frames import (
     as_matrix,
     frame_columns,
     frame_labels,
+    frame_numbers,
     raw_column,
 )
 from featrace.data.table.limits import NATIVE_LIMITS, check_cells, check_columns, check_features
-from featrace.data.table.missing_codes import may_hold_code, missing_codes
 from featrace.data.table.names import find_name, unique_names
 from featrace.data.table.preparation import prepare_dataset
 from featrace.data.table.related_rows import named_groups, named_times
@@ -141,19 +141,19 @@ def _vector(given: Any, argument: str, rows: int) -> tuple[str, NDArray[Any]]:
 def _dataset(
     X: Any, y: NDArray[Any], names: tuple[str, ...], target: str, choices: Choices
 ) -> Dataset:
-    labels = ("False", "True") if y.dtype.kind == "b" else None
-    numeric = isinstance(X, np.ndarray) and X.dtype.kind in NUMERIC
     if choices == _NO_CHOICES:
         choices = Choices(target)
     else:
         choices = checked(choices._replace(target=target), (*names, target))
+    numeric = isinstance(X, np.ndarray) and X.dtype.kind in NUMERIC
     if numeric:
         check_features(len(names) - len(choices.exclude), NATIVE_LIMITS)
         X = X.astype(np.float64, copy=False)
-        if y.dtype.kind in NUMERIC and not _changes_cells(choices):
-            numbers = y.astype(np.float64, copy=False)
-            if _is_clean(X) and _is_clean(numbers[:, None]):
-                return _uncopied(X, numbers, labels, names, choices)
+    if y.dtype.kind in NUMERIC and len(y) >= FEWEST_ROWS and not _changes_cells(choices):
+        matrix, numbers = X if numeric else frame_numbers(X), y.astype(np.float64, copy=False)
+        if matrix is not None and are_clean(matrix, numbers, None if numeric else (*names, target)):
+            labels = ("False", "True") if y.dtype.kind == "b" else None
+            return _as_they_are(matrix, numbers, labels, names, choices)
     series = X.T if isinstance(X, np.ndarray) else frame_columns(X)
     raws: list[RawColumn] = list(map(raw_column, names, series))
     if numeric:
@@ -171,29 +171,10 @@ def _changes_cells(choices: Choices) -> bool:
     return named or any((choices.exclude, choices.categories, choices.na, choices.without_rows))
 
 
-def _is_clean(X: Floats) -> bool:
-    """Whether every cell is finite and no missing code. NaN would show in both extremes."""
-    lows, highs = _extremes(X)
-    return all(
-        math.isfinite(low)
-        and math.isfinite(high)
-        and not (may_hold_code(low, high) and missing_codes(X[:, place]))
-        for place, (low, high) in enumerate(zip(lows, highs, strict=True))
-    )
-
-
-def _extremes(X: Floats) -> tuple[list[float], list[float]]:
-    # numpy is slow to reduce many short rows, so they are first taken 32 abreast.
-    if X.flags.c_contiguous and (count := len(X) // 32) > 10:
-        abreast, width = X[: 32 * count].reshape(count, -1), X.shape[1]
-        ends = (abreast.min(axis=0), abreast.max(axis=0))
-        X = np.concatenate([*(end.reshape(-1, width) for end in ends), X[32 * count :]])
-    return X.min(axis=0).tolist(), X.max(axis=0).tolist()
-
-
-def _uncopied(
+def _as_they_are(
     X: Floats, y: Floats, labels: tuple[str, str] | None, names: tuple[str, ...], choices: Choices
 ) -> Dataset:
+    check_features(len(names), NATIVE_LIMITS)
     y, classes = with_classes(y, labels, choices.target, choices.family)
     related = None if choices.shuffle else finish(copied_rows(X, y))
     keep = tuple(name for name in names if name in choices.keep)

@@ -2,10 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import compress, islice
 from typing import TypeAlias
 
+import numpy as np
+
+from featrace.engine.arrays import Floats
+from featrace.jobs import Job
 from featrace.plain_text import printable, shortened
 
 # A row's number, as a spreadsheet shows it, and its cells.
@@ -43,6 +47,23 @@ def is_missing(text: str) -> bool:
 
 def is_missing_number(text: str) -> bool:
     return text.lower() in _NO_NUMBER or is_missing(text)
+
+
+def is_plain_number(text: str) -> bool:
+    """The usual cell, such as -12.5, which needs no closer look."""
+    return text.removeprefix("-").replace(".", "", 1).isdecimal()
+
+
+def is_nearly_all(count: int, total: int) -> bool:
+    """A column is what four fifths of its cells are, and the rest are exceptions."""
+    return 5 * count >= 4 * total
+
+
+def each_cell(block: str, read: Callable[[str], float]) -> Floats:
+    """A number for each line. A cell that repeats is read only once."""
+    cells = block.split("\n")
+    value_of = {cell: read(cell) for cell in dict.fromkeys(cells)}
+    return np.fromiter(map(value_of.__getitem__, cells), np.float64, len(cells))
 
 
 def shown(text: str, longest: int = 60) -> str:
@@ -90,6 +111,26 @@ class Cells:
     def blocks(self) -> list[str]:
         self._close()
         return self._blocks
+
+    def read(self, read_block: Callable[[str], Floats]) -> Job[Floats]:
+        values, done = np.empty(self.count), 0
+        for block in self.blocks:
+            part = read_block(block)
+            values[done : done + len(part)] = part
+            done += len(part)
+            yield done / self.count
+        return values
+
+    def numbered(self, key: Callable[[str], str] = str) -> Job[tuple[Floats, list[str]]]:
+        """(row,) each cell's place among the different keys, or NaN if it is empty; those keys."""
+        places: dict[str, int] = {}
+
+        def place(cell: str) -> float:
+            text = tidy(cell)
+            return np.nan if is_missing(text) else places.setdefault(key(text), len(places))
+
+        numbers = yield from self.read(lambda block: each_cell(block, place))
+        return numbers, list(places)
 
     def at(self, kept: Sequence[bool]) -> "Cells":
         cells, flags = Cells(), iter(kept)

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from featrace.data.dataset import EMPTY, CellFormat
-from featrace.data.table.cells import Cells, is_missing_number, shown
+from featrace.data.table.cells import Cells, is_missing_number, is_nearly_all, shown
 from featrace.data.table.columns import Column, RawColumn
 from featrace.data.table.dates import is_date
 from featrace.data.table.identifiers import are_ids, number_labels
@@ -53,7 +53,7 @@ def classify(raw: RawColumn, as_is: bool = False, na: frozenset[str] = frozenset
 def _classify_cells(raw: RawColumn, cells: Cells, form: CellFormat) -> Job[Column]:
     sample = cells.sample()
     counts = Counter(sample)
-    dated = sum(n for cell, n in counts.items() if is_date(cell)) > 0.7 * len(sample)
+    dated = 2 * sum(n for cell, n in counts.items() if is_date(cell)) > len(sample)
     reader = NumberReader(raw.decimal, usual_unit(sample))
     values = np.full(1, np.inf)
     numeric = not dated and (cells.has_digit() or all(map(is_missing_number, counts)))
@@ -117,7 +117,8 @@ def _is_meant_as_numbers(values: Floats, reader: NumberReader) -> bool:
     # "1 Low" and "2 High" look like numbers in two units.
     if distinct_numbers(values, 2 if reader.needs_unit else 1) is not None:
         return False
-    if len(reader.words) > 20 and 4 * strays >= numbers:  # codes, of which some lack a letter
+    # Codes, of which some lack a letter.
+    if len(reader.words) > 20 and not is_nearly_all(numbers, numbers + strays):
         return all(map(parse_either, reader.words))
     # One word may fill most of the rows, as "call us" does among prices.
     return numbers >= strays or distinct_numbers(values, 2 + 2 * len(reader.words)) is None

@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from featrace.data.table.cells import Cells, tidy
+from featrace.data.table.cells import Cells, is_plain_number
 from featrace.engine.arrays import Floats
-from featrace.jobs import Job
+from featrace.jobs import Job, portion
 
 _MONTHS = (
     *("jan|ene", "f[eé][bv]", "m[aä]r", "a[pbv]r", "ma[yi]", "jun|juin", "jul|juil"),
@@ -44,7 +44,7 @@ Part: TypeAlias = tuple[int, str]  # a number, and which of "ymd" it can be
 
 def is_date(text: str) -> bool:
     """Whether a tidy cell is a date or a time."""
-    if text.isalpha() or text.removeprefix("-").replace(".", "", 1).isdecimal():
+    if text.isalpha() or is_plain_number(text):
         return False
     return bool(re.fullmatch(_DATE, text) or re.fullmatch(_DURATION, text))
 
@@ -55,16 +55,12 @@ def moments(cells: Cells) -> Job[Floats]:
     Of day first and month first, the reading that fits more cells wins, and then the one in
     which the rows are more nearly in order.
     """
-    places: dict[str, int] = {}
-    rows: list[int] = []
-    for block in cells.blocks:
-        rows += [places.setdefault(cell, len(places)) for cell in block.split("\n")]
-        yield 0
+    places, texts = yield from portion(cells.numbered(), 0, 0)
     readings: list[list[float]] = [[] for _reading in _READINGS]
     misfits = [0] * len(_READINGS)
     date, part = re.compile(_DATE), re.compile(_PART)
-    for cell, place in places.items():
-        found = date.fullmatch(tidy(cell))
+    for place, text in enumerate(texts):
+        found = date.fullmatch(text)
         parts = [_part(match) for match in part.finditer(found[1])] if found else []
         seconds = _seconds(*found.groups()[1:]) if found else 0
         for reading, orders in enumerate(_READINGS):
@@ -72,9 +68,9 @@ def moments(cells: Cells) -> Job[Floats]:
             readings[reading].append(day * _DAY_SECONDS + seconds)
             misfits[reading] += tries
         if place % _DATES_PER_STEP == 0:
-            yield place / len(places)
+            yield place / len(texts)
     best = min(range(len(readings)), key=lambda r: (misfits[r], _turns(readings[r])))
-    return np.array(readings[best])[rows]
+    return np.array([*readings[best], np.nan])[np.nan_to_num(places, nan=-1).astype(np.intp)]
 
 
 def _part(match: re.Match[str]) -> Part:

@@ -6,7 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from featrace.data.table.cells import STORED_NUMBER, Cells, shown, tidy
+from featrace.data.table.cells import (
+    STORED_NUMBER,
+    Cells,
+    is_nearly_all,
+    is_plain_number,
+    shown,
+    tidy,
+)
 from featrace.data.table.number_formats import parse_either, parse_number
 from featrace.data.table.questions import Question, TwoReadings, Way
 from featrace.jobs import Job
@@ -57,7 +64,7 @@ def own_mark(cells: Cells) -> str | None:
     """The mark that a column's own cells prove, as 12,5 or 1,234.5 do."""
     votes: Counter[str] = Counter()
     for cell in islice(_matches(_TELLING, cells), _VOTERS):
-        if cell.removeprefix("-").replace(".", "", 1).isdecimal():  # the usual cell, quickly
+        if is_plain_number(cell):
             votes["."] += 1
         else:
             votes.update(mark for mark in ".," if parse_number(cell, mark))
@@ -87,7 +94,7 @@ def _disputed(cells: Cells, mark: str, chosen: str | None) -> Mark:
 
 def _is_numeric(cells: Cells) -> bool:
     sample = cells.sample(10)
-    return 5 * sum(parse_either(cell) is not None for cell in sample) >= 4 * len(sample)
+    return is_nearly_all(sum(parse_either(cell) is not None for cell in sample), len(sample))
 
 
 def _ambiguous_cell(cells: Cells) -> str | None:

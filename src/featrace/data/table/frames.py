@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from featrace.data.table.cells import CELLS_PER_STEP, Cells, as_cell
 from featrace.data.table.columns import RawColumn
 from featrace.data.table.numbers import stray_cell
+from featrace.engine.arrays import Floats
 from featrace.messages import InputError, Message
 
 NUMERIC = "fiub"  # dtype kinds
@@ -21,6 +22,14 @@ def frame_columns(frame: Any) -> list[Any]:
     if hasattr(frame, "items"):  # pandas, where a label may repeat
         return [column for _label, column in frame.items()]
     return [frame[label] for label in frame_labels(frame)]
+
+
+def frame_numbers(frame: Any) -> Floats | None:
+    """A copy of a pandas frame as one matrix, if its columns are all plain numbers."""
+    kinds = set(frame.dtypes.tolist()) if hasattr(frame, "iloc") else ()
+    if kinds and all(isinstance(kind, np.dtype) and kind.kind in "fiu" for kind in kinds):
+        return np.asfortranarray(frame.to_numpy(np.float64, copy=True))
+    return None
 
 
 def raw_column(name: str, series: Any) -> RawColumn:

@@ -39,6 +39,8 @@ def find_head(rows: Sequence[Row]) -> Head:
     place = merits.index(max(merits))
     if body.numeric and merits[place][0] == 0:
         start = next((i for i, cells in enumerate(top) if _is_data(cells, body)), 0)
+        if _is_numbered_header(rows[start:], body.numeric):
+            return Head(_tidied(rows[start]), rows[start], start + 1, body.numeric)
         return Head([], None, start, body.numeric)
     start = place + 1
     while start < min(len(top), place + 4) and _is_subheader(top[start], top[place], body):
@@ -144,7 +146,7 @@ def _is_subheader(cells: list[str], titles: list[str], body: _Body) -> bool:
     return above_numbers >= 2 or 0 < above_numbers == len(words)
 
 
-def is_numbered_header(rows: Sequence[Row], numeric: frozenset[int]) -> bool:
+def _is_numbered_header(rows: Sequence[Row], numeric: frozenset[int]) -> bool:
     """Whether the first row counts columns or years, as in 0, 1, 2, and the next ones do not."""
 
     def counts_up(row: Row) -> bool:

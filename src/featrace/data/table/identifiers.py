@@ -1,11 +1,13 @@
 """Titles and values that agree that a column labels its rows, and measures nothing."""
 
 import re
-from typing import Literal
+from functools import lru_cache
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from featrace.data.table.levels import value_counts
+from featrace.data.table.limits import NATIVE_LIMITS
 from featrace.engine.arrays import Floats
 
 FEWEST_GROUPS = 5  # one for each fold; a column with fewer values is a category
@@ -17,34 +19,43 @@ _SUBJECT = (
     r"|cliente|sujet|proband|teilnehmer|soggetto|paziente|sujeito|пациент|участник"
 )
 _NUMBER = r"(?:no\.?|nr\.?|num|number|nummer|code|#)"
-_SUBJECT_TITLE = re.compile(
-    rf"(?:id )?(?:{_SUBJECT})(?:en)?(?: ?(?:id|name|{_NUMBER}))?|(?:p|pt|pat|s|sub)? ?id"
-)
-_ID_TITLE = re.compile(r"(?:.* )?(?:id|identifier|identificador|uu?id)|id .*")
-_ROW_TITLE = re.compile(
-    r"unnamed: \d+|idx|row|fila|rownames|serial|key|code"
-    rf"|(?:row|case|serial|account|order|invoice|phone) ?(?:id|{_NUMBER})"
-)
-# These can also be amounts, such as a number of children or a price index.
-_COUNTER_TITLE = re.compile(
-    rf"|(?:.* )?{_NUMBER}|n[º°]|№|obs(?:ervation)?|index|[ií]ndice|case|sl?no|srno"
-)
-_DATE_TITLE = re.compile(r"(?:.* )?(?:date|datum|fecha)(?: .*)?|day")
-_BIRTH_TITLE = re.compile(r".*(?:birth|\bborn|\bdob\b|nacimiento|geburt|naissance|nascita).*")
+
+Meaning: TypeAlias = Literal["subject", "id", "row", "counter"]
+# The first that fits a title is its meaning.
+_TITLES: dict[Meaning, str] = {
+    "subject": (
+        rf"(?:id )?(?:{_SUBJECT})(?:en)?(?: ?(?:id|name|{_NUMBER}))?|(?:p|pt|pat|s|sub)? ?id"
+    ),
+    "id": r"(?:.* )?(?:id|identifier|identificador|uu?id)|id .*",
+    "row": (
+        r"unnamed: \d+|idx|row|fila|rownames|serial|key|code"
+        rf"|(?:row|case|serial|account|order|invoice|phone) ?(?:id|{_NUMBER})"
+    ),
+    # These can also be amounts, such as a number of children or a price index.
+    "counter": rf"|(?:.* )?{_NUMBER}|n[º°]|№|obs(?:ervation)?|index|[ií]ndice|case|sl?no|srno",
+}
+GROUPING = ("subject", "id")  # rows with one value under such a title are about one person or thing
+_DATE = r"(?:.* )?(?:date|datum|fecha)(?: .*)?|day"
+_BIRTH = r".*(?:birth|\bborn|\bdob\b|nacimiento|geburt|naissance|nascita).*"
 # As a spreadsheet counts days (1954 to 2064), and written like 20240131.
 _DAY_NUMBERS = ((20_000, 60_000), (19_000_101, 21_001_231))
 
 
+@lru_cache(maxsize=NATIVE_LIMITS.columns)
+def meaning(title: str) -> Meaning | None:
+    """What a title says that its column labels, if anything."""
+    return next((kind for kind, pattern in _TITLES.items() if _says(pattern, title)), None)
+
+
 def number_labels(title: str, filled: Floats) -> Literal["ids", "dates"] | None:
     """What finite numbers stand for, if not for amounts."""
-    words = _words(title)
-    dated = _DATE_TITLE.fullmatch(words)
-    if not (dated or labels_rows(title)) or filled.min() < 0 or not is_whole(filled):
+    kind, dated = meaning(title), _says(_DATE, title)
+    if not (kind or dated) or filled.min() < 0 or not is_whole(filled):
         return None
     if dated and any(a <= filled.min() and filled.max() <= b for a, b in _DAY_NUMBERS):
         return "dates"
-    if not (identifies(title) or _ROW_TITLE.fullmatch(words)):
-        return "ids" if not dated and _counts_rows(filled) else None
+    if kind == "counter":
+        return "ids" if _counts_rows(filled) else None
     return "ids" if are_ids(title, len(value_counts(filled)[0]), len(filled)) else None
 
 
@@ -59,31 +70,19 @@ def _counts_rows(filled: Floats) -> bool:
 def are_ids(title: str, distinct: int, filled: int) -> bool:
     """Whether so many different labels, under this title, tell rows or subjects apart."""
     if distinct >= _DISTINCT * filled:
-        return labels_rows(title)
-    return distinct >= FEWEST_GROUPS and identifies(title)
-
-
-def labels_rows(title: str) -> bool:
-    words = _words(title)
-    return identifies(title) or any(p.fullmatch(words) for p in (_ROW_TITLE, _COUNTER_TITLE))
-
-
-def identifies(title: str) -> bool:
-    """Whether rows with one value under this title are about one person or thing."""
-    return names_subject(title) or _ID_TITLE.fullmatch(_words(title)) is not None
-
-
-def names_subject(title: str) -> bool:
-    return _SUBJECT_TITLE.fullmatch(_words(title)) is not None
+        return meaning(title) is not None
+    return distinct >= FEWEST_GROUPS and meaning(title) in GROUPING
 
 
 def names_birth(title: str) -> bool:
-    return _BIRTH_TITLE.fullmatch(_words(title)) is not None
+    return _says(_BIRTH, title)
 
 
-def _words(title: str) -> str:
-    """`PassengerId` and `passenger_id` are both "passenger id"."""
-    return re.sub(r"[ _.-]+|(?<=[a-z])(?=[A-Z])", " ", title).strip().lower()
+@lru_cache(maxsize=NATIVE_LIMITS.columns)
+def _says(pattern: str, title: str) -> bool:
+    """`PassengerId` and `passenger_id` are both read as "passenger id"."""
+    words = re.sub(r"[ _.-]+|(?<=[a-z])(?=[A-Z])", " ", title).strip().lower()
+    return re.fullmatch(pattern, words) is not None
 
 
 def is_whole(values: Floats) -> bool:

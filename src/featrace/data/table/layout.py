@@ -13,7 +13,6 @@ from featrace.data.table.header import (
     Head,
     find_head,
     footnotes_start,
-    is_numbered_header,
 )
 from featrace.data.table.limits import Limits, check_cells, check_columns
 from featrace.data.table.source import Source
@@ -39,7 +38,7 @@ class Grid(NamedTuple):
 
 def read_grid(source: Source, limits: Limits) -> Job[Grid]:
     first = yield from _first_rows(source, limits)
-    head = _head(first)
+    head = find_head(first)
     body = first[head.start :]
     if not body:
         raise InputError(Message(_NO_ROWS))
@@ -78,14 +77,6 @@ def _first_rows(source: Source, limits: Limits) -> Job[list[Row]]:
     if not rows:
         raise InputError(Message("The table is empty. It needs a row of names, then rows of data."))
     return rows
-
-
-def _head(rows: list[Row]) -> Head:
-    head = find_head(rows)
-    if head.header is None and is_numbered_header(rows[head.start :], head.numeric):
-        header = rows[head.start]
-        return Head([tidy(cell) for cell in header[1]], header, head.start + 1, head.numeric)
-    return head
 
 
 class _Filler:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from featrace.data.table.cells import is_missing_number, tidy
+from featrace.data.table.cells import is_missing_number, is_plain_number, tidy
 
 _LONGEST_NUMBER = 64
 _CURRENCY = (
@@ -57,7 +57,7 @@ def parse_number(text: str, decimal: str) -> Number | None:
 
 def parse_either(text: str) -> Number | None:
     """The number in a tidy cell, under whichever decimal mark makes it one."""
-    if text.removeprefix("-").replace(".", "", 1).isdecimal():
+    if is_plain_number(text):
         return Number(float(text))
     return parse_number(text, ".") or parse_number(text, ",")
 

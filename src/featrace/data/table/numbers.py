@@ -7,7 +7,14 @@ from contextlib import suppress
 
 import numpy as np
 
-from featrace.data.table.cells import STORED_NUMBER, Cells, is_missing_number, shown, tidy
+from featrace.data.table.cells import (
+    STORED_NUMBER,
+    Cells,
+    each_cell,
+    is_missing_number,
+    shown,
+    tidy,
+)
 from featrace.data.table.number_formats import is_money, parse_either, parse_number
 from featrace.engine.arrays import Floats
 from featrace.jobs import Job
@@ -75,14 +82,7 @@ class NumberReader:
         self.words: set[str] = set()  # some of the different stray cells
 
     def read(self, cells: Cells) -> Job[Floats]:
-        values = np.empty(cells.count)
-        done = 0
-        for block in cells.blocks:
-            part = self._read_block(block)
-            values[done : done + len(part)] = part
-            done += len(part)
-            yield done / cells.count
-        return values
+        return cells.read(self._read_block)
 
     def _read_block(self, block: str) -> Floats:
         if not self.needs_unit and (plain := self._plain(block)) is not None:
@@ -91,9 +91,7 @@ class NumberReader:
                 return np.array(cells, np.float64)
             with suppress(ValueError):
                 return np.array(["nan" if c in _USUAL_BLANKS else c for c in cells], np.float64)
-        cells = block.split("\n")
-        value_of = {cell: self._read_cell(cell) for cell in dict.fromkeys(cells)}
-        return np.fromiter(map(value_of.__getitem__, cells), np.float64, len(cells))
+        return each_cell(block, self._read_cell)
 
     def _plain(self, text: str) -> str | None:
         """The text as float() should see it, or None where float() would misread it."""

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from featrace.data.dataset import Related
-from featrace.data.table.cells import Cells, is_missing, shown, tidy
+from featrace.data.table.cells import Cells, is_nearly_all, shown
 from featrace.data.table.choices import Choices
 from featrace.data.table.columns import Column
 from featrace.data.table.dates import moments
-from featrace.data.table.identifiers import FEWEST_GROUPS, identifies, names_birth, names_subject
+from featrace.data.table.identifiers import FEWEST_GROUPS, GROUPING, meaning, names_birth
 from featrace.data.table.levels import level_key
 from featrace.engine.arrays import Floats, Ints
-from featrace.jobs import Job
+from featrace.jobs import Job, portion
 from featrace.messages import InputError, Message
 
 FEW_REPEATS = 0.05  # a smaller share of rows that repeat others hardly moves a score
@@ -32,18 +32,19 @@ def related_by_column(
     columns = [column for column in columns if column.name != choices.target]
     subjects: dict[tuple[bool, int], Related] = {}
     for column in columns:
-        if column.holds == "ids" and identifies(column.raw.title):
+        kind = meaning(column.raw.title)
+        if column.holds == "ids" and kind in GROUPING:
             groups = yield from _groups(column, kept)
             if FEWEST_GROUPS <= groups.count <= (1 - FEW_REPEATS) * len(groups.codes):
                 # Of several, one that names people, and then the finest.
-                subjects.setdefault((names_subject(column.raw.title), groups.count), groups)
+                subjects.setdefault((kind == "subject", groups.count), groups)
     if subjects:
         return subjects[max(subjects)]
     for column in columns:
         if column.holds == "dates" and not names_birth(column.raw.title):
             times = (yield from _times(column))[kept]
-            # A date that most rows lack, such as the day of a refund, is not when they happened.
-            if np.isnan(times).mean() < 0.2:
+            # A date that many rows lack, such as the day of a refund, is not when they happened.
+            if is_nearly_all(int((times == times).sum()), len(times)):
                 related = Related("time", column.name, ranks(times))
                 if related.count >= FEWEST_GROUPS:
                     return related
@@ -82,25 +83,14 @@ def _groups(column: Column, kept: Ints | slice) -> Job[Related]:
     if column.text:
         labels = np.where(column.text.codes < 0, np.nan, column.text.codes)
     elif isinstance(column.raw.content, Cells):
-        labels = yield from _numbered(column.raw.content.without(column.format.missing_words))
+        cells = column.raw.content.without(column.format.missing_words)
+        labels, _keys = yield from portion(cells.numbered(level_key), 0, 0)
     else:
         labels = column.as_numbers()
     codes = ranks(labels[kept])
     unlabelled = np.flatnonzero(np.isnan(labels[kept]))
     codes[unlabelled] += np.arange(len(unlabelled))
     return Related("groups", column.name, codes)
-
-
-def _numbered(cells: Cells) -> Job[Floats]:
-    seen: dict[str, int] = {}
-    numbers: list[float] = []
-    for block in cells.blocks:
-        numbers += [
-            np.nan if is_missing(text) else seen.setdefault(level_key(text), len(seen))
-            for text in map(tidy, block.split("\n"))
-        ]
-        yield 0
-    return np.array(numbers, np.float64)
 
 
 def _times(column: Column) -> Job[Floats]:

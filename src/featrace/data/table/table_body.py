@@ -14,6 +14,7 @@ from featrace.data.table.decimal_marks import ambiguity, assumption, choose_mark
 from featrace.data.table.levels import number_label
 from featrace.data.table.limits import Limits
 from featrace.data.table.summary_rows import summary_rows
+from featrace.data.table.summary_screen import MOST_AT_AN_END
 from featrace.jobs import Job, portion
 from featrace.messages import Counted, Message, listing
 
@@ -22,7 +23,7 @@ _SUMMARY_LABEL = re.compile(
     r"|median\w?|m[eé]dia|mittelwert|moyenne|promedio|s\.?d|st\w*\W*dev\w*|std|m(?:in|ax)(?:imum)?"
     r"|count)\W*(?:general)?"
 )
-_END_ROWS, _LABEL_COLUMNS = 10, 4
+_LABEL_COLUMNS = 4
 
 
 def make_table(
@@ -60,7 +61,7 @@ def _labelled(raws: Sequence[RawColumn]) -> set[int]:
     found = set()
     texts = [raw.content for raw in raws[:_LABEL_COLUMNS] if isinstance(raw.content, Cells)]
     for cells in texts:
-        for place, cell in cells.outermost(_END_ROWS).items():
+        for place, cell in cells.outermost(MOST_AT_AN_END).items():
             if _SUMMARY_LABEL.fullmatch(cell) and cells.occurrences(cell) == 1:
                 found.add(place)
     return found

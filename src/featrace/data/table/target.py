@@ -10,7 +10,6 @@ from featrace.data.table.columns import Column, Table
 from featrace.data.table.identifiers import are_years
 from featrace.data.table.levels import distinct_numbers, number_label
 from featrace.engine.arrays import Floats
-from featrace.engine.family import FAMILIES
 from featrace.messages import InputError, Message
 
 _TARGET_NAMES = frozenset(
@@ -55,7 +54,7 @@ def with_classes(
     y: Floats, labels: tuple[str, str] | None, name: str, family: str | None
 ) -> tuple[Floats, tuple[str, str] | None]:
     """The target as it races, and its two classes if the model is logistic."""
-    if family == "linear" or (family is None and "logistic" not in FAMILIES):
+    if family == "linear":
         return y, None
     distinct = None if len(set(y[:8].tolist())) > 2 else distinct_numbers(y, 2)
     if distinct is None and family == "logistic":
