@@ -54,6 +54,7 @@ HARD = {
 }
 
 
+@pytest.mark.usefixtures("either_way")
 @pytest.mark.parametrize("spoil", HARD.values(), ids=HARD)
 def test_hard_cases_follow_the_stated_rule(spoil):
     table = spoil(ordinary(7, 100, 3))
@@ -71,17 +72,20 @@ def test_hard_cases_follow_the_stated_rule(spoil):
     troubles=st.lists(st.sampled_from(list(HARD)), max_size=3),
     path=st.lists(st.integers(0, 20), min_size=1, max_size=6),
     held_out=st.booleans(),
+    small=st.booleans(),
 )
-def test_no_score_depends_on_the_path(seed, rows, troubles, path, held_out):
+def test_no_score_depends_on_the_path(seed, rows, troubles, path, held_out, small):
     table = ordinary(seed, rows, 3, levels=3)
     for trouble in troubles:
         table = HARD[trouble](table)
     family, count = table.family(), len(table.widths)
+    family.design(held_out=held_out).small &= small
     model = family.model((), held_out=held_out)
     for feature in path:
         finish(model.score_flips())
         model = model.flip(feature % count)
     afresh = table.family()
+    afresh.design(held_out=held_out).small = False
     fresh = [afresh.model(other, held_out=held_out) for other in flipped(model.features, count)]
     scores, flips = [finish(other.score()) for other in fresh], finish(model.score_flips())
     assert flips.losses == pytest.approx([score.loss for score in scores], rel=1e-6, abs=1e-6)

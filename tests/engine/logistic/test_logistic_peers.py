@@ -10,7 +10,7 @@ from sklearn.metrics import d2_log_loss_score
 from sklearn.model_selection import TimeSeriesSplit
 
 from featrace.engine.folds import Folds, blocks, from_splits
-from featrace.engine.logistic import newton
+from featrace.engine.logistic import newton, shortcut
 from featrace.engine.logistic.chi_square import log_p
 from featrace.engine.rules import RULES, Judge
 from featrace.engine.subsets.search import best_subsets
@@ -23,6 +23,7 @@ def logit(table, features):
     return sm.Logit(table.y, X).fit(disp=0, tol=1e-12)
 
 
+@pytest.mark.usefixtures("either_way")
 @pytest.mark.parametrize("seed", range(12))
 def test_every_chip_equals_a_tightly_converged_fit(seed):
     table = ordinary(seed, 90 + 30 * seed, 4, correlation=seed % 4 * 0.3, levels=seed % 2 * 3)
@@ -47,6 +48,7 @@ def test_the_search_chooses_what_scikit_learn_does(method, tolerance):
     assert sorted(table.looks(method)[-1].features) == peer.get_support(indices=True).tolist()
 
 
+@pytest.mark.usefixtures("either_way")
 @pytest.mark.parametrize("seed", range(4))
 def test_criteria_and_likelihood_ratio_tests_equal_statsmodels(seed):
     table = ordinary(seed, levels=3)
@@ -133,6 +135,15 @@ def test_flips_that_are_not_wanted_change_nothing():
     assert (some[[0, 2, 4]] == some[5]).all()
 
 
+@pytest.mark.parametrize("rule", ["cv", "aic"])
+def test_an_ordinary_small_table_needs_no_slower_method(monkeypatch, rule):
+    monkeypatch.delattr(newton, "fit")
+    monkeypatch.delattr(shortcut.Batch, "fit")
+    for method in ("forward", "backward"):
+        assert len(ordinary(0, 200, 6, levels=3).looks(method, rule)) > 2
+
+
+@pytest.mark.usefixtures("as_if_large")
 @pytest.mark.parametrize("rule", ["cv", "aic"])
 def test_ordinary_flips_need_no_hessian_of_their_own(monkeypatch, rule):
     models, fit = [], newton.fit

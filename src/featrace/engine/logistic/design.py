@@ -14,7 +14,10 @@ from featrace.engine.linear.fit import solve
 from featrace.engine.linear.qr import triangles
 from featrace.engine.logistic.blocks import row_blocks
 from featrace.engine.logistic.likelihood import deviance, null_deviance
+from featrace.engine.logistic.small_table import SmallTable, is_small
 from featrace.jobs import Job, portion
+
+MANY_ROWS = 100  # with fewer, the rounding of single precision could show in a score
 
 
 def signed_terms(X: Floats, y: Floats, rows: Ints, reduction: Reduction) -> Job[Floats]:
@@ -48,6 +51,8 @@ class Design:
         every = [np.arange(terms.shape[1])]
         folds = folds or Folds(every, every)
         self.trains = _training_counts(folds, terms.shape[1])
+        fits = len(self.trains) * len(factors.spans)
+        self.small = self.independent and is_small(fits, *terms.shape)
         self.null_deviances = _null_deviances(terms[0] > 0, folds.tests, pooled)
         # (fold, row): the held-out rows. Those that only fill up a short fold are not counted.
         self._tests = np.zeros((len(folds.tests), max(map(len, folds.tests))), dtype=np.intp)
@@ -80,6 +85,23 @@ class Design:
     def singles(self) -> tuple[Floats, Floats]:
         """The terms and the training counts, in single precision."""
         return self.terms.astype("float32"), self.trains.astype("float32")
+
+    @cached_property
+    def small_table(self) -> SmallTable:
+        return SmallTable.of(self.terms, self.trains)
+
+    @cached_property
+    def small_table_for_flips(self) -> SmallTable:
+        """Flips need only scores, for which single precision is enough."""
+        return SmallTable.of(*self.singles) if len(self.terms.T) >= MANY_ROWS else self.small_table
+
+    @cached_property
+    def feature_terms(self) -> Floats:
+        """(feature, term): 1 for the feature's own."""
+        owned = np.zeros((len(self.factors.spans), len(self.terms)))
+        for feature, span in enumerate(self.factors.spans):
+            owned[feature, span.start + 1 : span.stop + 1] = 1
+        return owned
 
     @cached_property
     def compact(self) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Self
 
 import numpy as np
@@ -35,8 +36,8 @@ class Logistic(Family):
         reduction = yield from portion(reduce(X, y, widths, folds, precedence), 0, 0.8)
         rows = np.arange(len(y))
         if folds.trains is None:  # a row is then taken as often as the folds hold it, side by side
-            rows, edges = np.concatenate(folds.tests), np.cumsum([*map(len, folds.tests)])
-            folds = Folds(np.split(np.arange(len(rows)), edges[:-1]))
+            rows, edges = np.concatenate(folds.tests), accumulate(map(len, folds.tests), initial=0)
+            folds = Folds([np.arange(first, end) for first, end in pairwise(edges)])
         terms = yield from portion(signed_terms(X, y, rows, reduction), 0.8, 1)
         return cls(reduction, terms, folds)
 

@@ -50,9 +50,17 @@ class LogisticModel:
         if self._fitted is None and not self.features:
             self._fitted = self.design.base_rates()
         if self._fitted is None:
-            working = yield from self.working()
-            self._fitted = (yield from newton.fit(self.design, [working], self._near))[:, 0]
+            self._fitted = (yield from self._fit())[:, 0]
         return self._fitted
+
+    def _fit(self) -> Job[Floats]:
+        design, working = self.design, (yield from self.working())
+        if design.small:
+            free, start = working[:1].astype(float), np.zeros(working.shape)
+            fitted, settled = yield from design.small_table.fit(free, start)
+            if settled[0]:
+                return fitted
+        return (yield from newton.fit(design, [working], self._near))
 
     def score(self) -> Job[Score]:
         """Methods that reach one model by different paths must tie, so its first score is kept."""
@@ -71,16 +79,32 @@ class LogisticModel:
         yield from portion(self.coefficients(), 0, 0.1)
         now = yield from portion(self.score(), 0.1, 0.1)
         losses, ranks = np.full(count + 1, now.loss), np.full(count + 1, float(now.rank))
-        batches = list(self._batches(range(count) if wanted is None else wanted))
+        left = sorted(range(count) if wanted is None else wanted)
+        if left and self.design.small:
+            left = yield from portion(self._fit_small_flips(left, losses, ranks), 0.1, 0.1)
+        batches = list(self._batches(left))
         for done, flips in enumerate(batches):
             shares = 0.1 + 0.9 * done / len(batches), 0.1 + 0.9 * (done + 1) / len(batches)
             losses[flips], ranks[flips] = yield from portion(self._fit_flips(flips, now), *shares)
         return Flips(losses, ranks)
 
-    def _batches(self, wanted: Collection[int]) -> Iterator[list[int]]:
+    def _fit_small_flips(self, flips: list[int], losses: Floats, ranks: Floats) -> Job[list[int]]:
+        """Fill in their losses and ranks, and give the flips that have not settled."""
+        design, works = self.design, (yield from self.working())
+        free = np.abs(works[0] - design.feature_terms.take(flips, axis=0))
+        fitted = yield from self.coefficients()
+        flipped, settled = yield from design.small_table_for_flips.fit(free, fitted)
+        by_flip = (yield from design.fold_losses(flipped)).T.copy()
+        losses[flips], ranks[flips] = by_flip.sum(axis=1), free.sum(axis=1) - 1
+        for place, feature in enumerate(flips):
+            if settled[place]:
+                self._flips[feature] = flipped[:, place], Score(by_flip[place], int(ranks[feature]))
+        return [feature for place, feature in enumerate(flips) if not settled[place]]
+
+    def _batches(self, wanted: list[int]) -> Iterator[list[int]]:
         spans, most = self.design.factors.spans, BATCH_FITS // len(self.design.trains)
         by_width: dict[int, list[int]] = {}
-        for feature in sorted(wanted):
+        for feature in wanted:
             by_width.setdefault((len(spans[feature]) - 1) // WIDTH_RANGE, []).append(feature)
         room = max(NEW_TERMS, len(self.features))
         for flips in by_width.values():

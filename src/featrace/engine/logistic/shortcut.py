@@ -15,17 +15,14 @@ from featrace.engine.arrays import Flags, Floats
 from featrace.engine.linear.block import FAINT
 from featrace.engine.logistic.bfgs import Inverses, descend
 from featrace.engine.logistic.blocks import blocks, inner_products, row_blocks
-from featrace.engine.logistic.design import Design
+from featrace.engine.logistic.design import MANY_ROWS, Design
 from featrace.engine.logistic.likelihood import RESTRAINT, SURE, curvatures, doubts
 from featrace.engine.slices import per_slice
 from featrace.jobs import Job
 
 LEAP = 8.0  # a margin that grows by more may have landed where the cost is flat, short of the best
 SINGULAR = 1e13  # an inverse with larger entries has too few digits left to steer by
-# Single precision halves the work. Its rounding is far under the tolerance if there are this many
-# rows, and the inverse has no entry over TAME.
-MANY_ROWS = 100
-TAME = 1e3
+TAME = 1e3  # single precision halves the work, and is enough if the inverse has no larger entry
 
 
 class Found(NamedTuple):
