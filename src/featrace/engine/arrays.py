@@ -1,4 +1,4 @@
-"""Names for the array types, and a quick minimum."""
+"""Names for the array types, and quicker forms of two operations."""
 
 from typing import Any, TypeAlias
 
@@ -14,3 +14,11 @@ Bits: TypeAlias = np.ndarray[Any, np.dtype[np.uint64]]
 def least(values: Floats) -> float:
     """Infinite if there are none. On small arrays, `min` takes several times as long."""
     return values.item(values.argmin()) if values.size else np.inf
+
+
+def multiples(scales: Floats, rows: Floats) -> Floats:
+    """(fold, row, entry): each row, or the only one, times each of the scales (fold, row)."""
+    # einsum is slower to start, and quicker once started.
+    small = scales.size * rows.shape[2] < 5_000
+    found: Floats = scales[..., None] * rows if small else np.einsum("fr,fre->fre", scales, rows)
+    return found

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from featrace.engine.arrays import Flags, Floats, least
+from featrace.engine.arrays import Flags, Floats, least, multiples
 from featrace.engine.linear.block import FAINT
 from featrace.engine.linear.qr import CLEAR
 from featrace.engine.linear.sweep import Sweep
@@ -43,7 +43,7 @@ def column_errors(sweep: Sweep, pulls: Pulls, columns: list[int] | None = None) 
     steps, directions = pulls.pulls / pulls.lengths, sweep.test
     if columns is not None:
         steps, directions = steps[:, columns], directions[:, columns]
-    residuals = steps[..., None] * directions
+    residuals = multiples(steps, directions)
     residuals -= sweep.test[:, -1:]
     errors: Floats = np.vecdot(residuals, residuals)
     return errors

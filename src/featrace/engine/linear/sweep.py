@@ -14,7 +14,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from featrace.engine.arrays import Flags, Floats
+from featrace.engine.arrays import Flags, Floats, multiples
 from featrace.engine.linear.block import FAINT, Block, block_of, entering_block
 from featrace.engine.slices import per_slice
 from featrace.jobs import Job
@@ -122,7 +122,7 @@ class Sweep:
         row = _exchange(products, self.links[:, own, followed], self.active[:, followed], into=into)
         pivot = self.cells[:, own] / length
         pivot[:, -size:][:, followed] = shares = row / length
-        cells = row[..., None] * pivot[:, None]
+        cells = multiples(row, pivot[:, None])
         (np.subtract if into else np.add)(self.cells, cells, out=cells)
         if isinstance(folds, list):
             pivot, shares = pivot[folds], shares[folds]
