@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from operator import eq
 
 import numpy as np
 
@@ -11,33 +12,39 @@ from featrace.data.table.summary_rows import summary_rows
 from featrace.engine.arrays import Floats
 from featrace.jobs import finish
 
+_ABREAST = 32
+
 
 def are_clean(X: Floats, y: Floats, titles: Sequence[str] | None = None) -> bool:
     """Whether every cell is finite and no missing code.
 
     With a frame's `titles`, the target's last: also whether every column and row would stay.
     """
-    lows, highs = _extremes(X)  # NaN shows in both
-    ranges = [*zip(lows, highs, strict=True), (float(y.min()), float(y.max()))]
-    for place, (low, high) in enumerate(ranges):
+    lows, highs = _extremes(X, y)  # NaN shows in both
+    for place, (low, high) in enumerate(zip(lows, highs, strict=True)):
         if not (math.isfinite(low) and math.isfinite(high)):
             return False
-        if may_hold_code(low, high) and missing_codes(X[:, place] if place < len(lows) else y):
+        if may_hold_code(low, high) and missing_codes(X[:, place] if place < X.shape[1] else y):
             return False
     if titles is None:
         return True
     columns = [*X.T, y]
     return not (
-        any(low == high for low, high in ranges)
+        any(map(eq, lows, highs))
         or any(map(number_labels, titles, columns))
         or finish(summary_rows(columns, ()))
     )
 
 
-def _extremes(X: Floats) -> tuple[list[float], list[float]]:
-    # numpy is slow to reduce many short rows, so they are first taken 32 abreast.
-    if X.flags.c_contiguous and (count := len(X) // 32) > 10:
-        abreast, width = X[: 32 * count].reshape(count, -1), X.shape[1]
+def _extremes(X: Floats, y: Floats) -> tuple[list[float], list[float]]:
+    """Of each column, and then of y. numpy reduces a few long rows faster than many short ones."""
+    if len(X) <= _ABREAST**2:
+        columns = np.empty((X.shape[1] + 1, len(X)))
+        columns[:-1], columns[-1] = X.T, y
+        return columns.min(axis=1).tolist(), columns.max(axis=1).tolist()
+    if X.flags.c_contiguous:
+        joined = len(X) - len(X) % _ABREAST
+        abreast, width = X[:joined].reshape(joined // _ABREAST, -1), X.shape[1]
         ends = (abreast.min(axis=0), abreast.max(axis=0))
-        X = np.concatenate([*(end.reshape(-1, width) for end in ends), X[32 * count :]])
-    return X.min(axis=0).tolist(), X.max(axis=0).tolist()
+        X = np.concatenate([*(end.reshape(-1, width) for end in ends), X[joined:]])
+    return [*X.min(axis=0).tolist(), float(y.min())], [*X.max(axis=0).tolist(), float(y.max())]

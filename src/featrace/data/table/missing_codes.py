@@ -66,7 +66,7 @@ def _is_code(value: float, count: int, rest: Floats, rest_counts: Ints) -> bool:
     if gap > high - low:
         return count > 1 or value in _NINES or value == -1
     # Nearer than that, it must pile up below a floor at which the other values crowd.
-    lowest = rest[:5]
+    lowest: list[float] = rest[:5].tolist()
     return low >= 0 and count > 2 and gap > 3 * (lowest[-1] - low) / (len(lowest) - 1)
 
 

@@ -24,7 +24,8 @@ _SIZE = _ENDS.sum(axis=1)
 
 def is_mostly(near: NDArray[np.bool_], rows: Floats) -> NDArray[np.bool_]:
     """(..., row): whether two thirds of a row's numbers are near, as a summary's must be."""
-    enough: NDArray[np.bool_] = 3 * near.sum(axis=-1) >= np.maximum(2 * (rows == rows).sum(-1), 1)
+    needed = np.maximum(np.ceil(2 / 3 * (rows == rows).sum(axis=-1)), 1).astype(np.uint8)
+    enough: NDArray[np.bool_] = near.view(np.uint8).sum(axis=-1, dtype=np.uint8) >= needed
     return enough
 
 
@@ -40,7 +41,8 @@ def may_add_up(numbers: Floats, scales: Scales) -> bool:
         [above, above - terms[..., :1], below, below - terms[..., -1:], above + below]
     )
     figures[:, 1] = figures[:, 0] / np.abs(figures[:, 1])
-    errors = np.abs(figures.swapaxes(2, 3) - numbers)
+    figures -= numbers.T
+    errors = np.abs(figures, out=figures).swapaxes(2, 3)
     return bool(is_mostly(scales.near(numbers, errors), numbers).any())
 
 
