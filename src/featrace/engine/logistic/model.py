@@ -31,6 +31,7 @@ class LogisticModel:
         self._score: Score | None = None
         self._near: Floats | None = None  # the coefficients of the model before the last flip
         self._flips: dict[int, tuple[Floats, Score]] = {}
+        self._before_removal: dict[int, tuple[Floats, Score]] = {}  # the flips of the model before
         self._misses: dict[int, Floats] = {}  # by how much the shortcut's first step last missed
 
     def flip(self, feature: int) -> LogisticModel:
@@ -38,6 +39,8 @@ class LogisticModel:
         model._fitted, model._score = self._flips.get(feature, (None, None))
         model._near, model._misses = self._fitted, self._misses.copy()
         model._misses.pop(feature, None)
+        if feature in self.features and self.design.small:
+            model._before_removal = self._flips
         return model
 
     def working(self) -> Job[Flags]:
@@ -45,19 +48,23 @@ class LogisticModel:
             self._working = yield from portion(self.design.working(self.features), 0, 0)
         return self._working
 
-    def coefficients(self) -> Job[Floats]:
-        """(fold, term), for the scaled columns; zero for a term that is out or idle."""
+    def coefficients(self, *, for_flips: bool = False) -> Job[Floats]:
+        """(fold, term), for the scaled columns; zero for a term that is out or idle.
+
+        A model that is fitted `for_flips` need be no more precise than they are.
+        """
         if self._fitted is None and not self.features:
             self._fitted = self.design.base_rates()
         if self._fitted is None:
-            self._fitted = (yield from self._fit())[:, 0]
+            self._fitted = (yield from self._fit(for_flips))[:, 0]
         return self._fitted
 
-    def _fit(self) -> Job[Floats]:
+    def _fit(self, for_flips: bool) -> Job[Floats]:
         design, working = self.design, (yield from self.working())
         if design.small:
-            free, start = working[:1].astype(float), np.zeros(working.shape)
-            fitted, settled = yield from design.small_table.fit(free, start)
+            table = design.small_table_for_flips if for_flips else design.small_table
+            start = np.zeros((len(working), 1, len(design.terms)))
+            fitted, settled = yield from table.fit(working[:1].astype(float), start)
             if settled[0]:
                 return fitted
         return (yield from newton.fit(design, [working], self._near))
@@ -76,7 +83,7 @@ class LogisticModel:
 
     def score_flips(self, wanted: Collection[int] | None = None) -> Job[Flips]:
         count = len(self.design.factors.spans)
-        yield from portion(self.coefficients(), 0, 0.1)
+        yield from portion(self.coefficients(for_flips=True), 0, 0.1)
         now = yield from portion(self.score(), 0.1, 0.1)
         losses, ranks = np.full(count + 1, now.loss), np.full(count + 1, float(now.rank))
         left = sorted(range(count) if wanted is None else wanted)
@@ -90,10 +97,14 @@ class LogisticModel:
 
     def _fit_small_flips(self, flips: list[int], losses: Floats, ranks: Floats) -> Job[list[int]]:
         """Fill in their losses and ranks, and give the flips that have not settled."""
-        design, works = self.design, (yield from self.working())
-        free = np.abs(works[0] - design.feature_terms.take(flips, axis=0))
-        fitted = yield from self.coefficients()
-        flipped, settled = yield from design.small_table_for_flips.fit(free, fitted)
+        design, fitted = self.design, (yield from self.coefficients())
+        inside = np.zeros(len(design.terms))
+        inside.put(design.terms_of(self.features), 1)
+        free = np.abs(inside - design.feature_terms.take(flips, axis=0))
+        starts = fitted[:, None]
+        if self._before_removal.keys() >= {*flips}:  # a removed feature is weak, so these are near
+            starts = np.array([self._before_removal[flip][0] for flip in flips]).swapaxes(0, 1)
+        flipped, settled = yield from design.small_table_for_flips.fit(free, starts)
         by_flip = (yield from design.fold_losses(flipped)).T.copy()
         losses[flips], ranks[flips] = by_flip.sum(axis=1), free.sum(axis=1) - 1
         for place, feature in enumerate(flips):

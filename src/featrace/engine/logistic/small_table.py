@@ -45,11 +45,12 @@ class SmallTable(NamedTuple):
     def fit(self, free: Floats, start: Floats) -> Job[tuple[Floats, Flags]]:
         """The coefficients (fold, model, term), and which models have settled in every fold.
 
-        `free` (model, term) is 1 for a model's terms. All models leave from `start` (fold, term).
+        `free` (model, term) is 1 for a model's terms. `start` is (fold, model or 1, term), and
+        may have other terms.
         """
         both = free[:, :, None] * free[:, None]
         fillers = np.eye(free.shape[1]) * (1 - both)  # these hold the other terms at 0
-        at, longest = start[:, None], np.inf
+        at, longest = start, np.inf
         margins = at.astype(self.terms.dtype) @ self.terms
         try:
             for _ in range(MOST_STEPS):
@@ -61,7 +62,7 @@ class SmallTable(NamedTuple):
                 at = np.asarray(np.linalg.solve(own, aims[..., None])[..., 0], dtype=float)
                 before, margins = margins, at.astype(self.terms.dtype) @ self.terms
                 moves = np.abs(margins - before)
-                longest = float(moves.max())
+                longest = float(np.maximum.reduce(moves, None))
                 if not self.done < longest < SURE:
                     break
                 if longest > LONG:
@@ -71,8 +72,10 @@ class SmallTable(NamedTuple):
             pivots = np.linalg.cholesky(own).diagonal(0, 2, 3)
         except np.linalg.LinAlgError:
             return np.zeros((len(start), *free.shape)), np.zeros(len(free), dtype=bool)
-        curved = pivots.min(axis=(0, 2)) > FLAT**0.5
-        return at, curved & (moves.max(axis=(0, 2)) <= self.done)
+        settled = pivots.min(axis=(0, 2)) > FLAT**0.5
+        if not longest <= self.done:
+            settled &= moves.max(axis=(0, 2)) <= self.done
+        return at, settled
 
     def _weights(self, margins: Floats) -> tuple[Floats, Floats]:
         """Each training row's doubt and curvature."""
