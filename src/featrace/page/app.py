@@ -59,7 +59,7 @@ class App:
         drawn, session = frame.draw(self.controller.scene), self.controller.scene.session
         self.screen.show(drawn)
         self._drawn = self.controller.scene
-        self.address.show(self.controller.fragment, session.progress)
+        self.address.show(self.controller.fragment, session)
         if self.controller.runner.busy and not self._working:
             self._working = True
             self.spawn(self._work())

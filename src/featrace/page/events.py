@@ -28,7 +28,6 @@ async def start() -> None:
         "change": _change,
         "keydown": _key,
         "hashchange": _follow_link,
-        "beforeunload": lambda app, event: app.address.write(),
     }
     if not app.controller.scene.session.embed:
         app.spawn(bundles.fetch_in_idle_time())
