@@ -76,10 +76,10 @@ def test_early_presses_wait_visibly_and_are_then_carried_out(held):
 def test_the_lesson_is_readable_and_its_links_work_before_python(held):
     page, release = held("index.html")
     tab(page, "Lesson")
-    expect(page.get_by_role("heading", name="Activity 2: who works least?")).to_be_visible()
-    page.get_by_role("link", name="Race: the pair").click()
+    expect(page.get_by_role("heading", name="Lesson 1: three ways to choose")).to_be_visible()
+    page.get_by_role("link", name="Start: Lesson 1").click()
     release()
-    expect(chip(page, "forward", "sales")).to_be_visible()
+    expect(page.locator("#guide-text")).to_contain_text("Why has it stopped here?")
 
 
 @pytest.mark.parametrize(
@@ -166,6 +166,5 @@ def test_the_page_survives_chromes_heap_profiler(browser, address):
         for _ in range(6):
             with profiled.new_page() as page:
                 page.goto(address + "index.html#tab=data")
-                button(page, "Body mass of Palmer penguins").click()
-                button(page, "Race this table").click()
-                expect(page.locator("#caption")).to_contain_text("body_mass_g")
+                button(page, "Penguins' body mass").click()
+                expect(chip(page, "forward", "flipper_length_mm")).to_be_visible()
