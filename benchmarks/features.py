@@ -97,7 +97,7 @@ def in_page(page, file, workbook, classes):
         page.set_input_files("#file", source)
         page.wait_for_selector(f"h2:text-is('{Path(source).name}')")
 
-    click("#tab-data", "#file")
+    click("#tab-data", "#paste")
     page.evaluate(LONGEST_PAUSE)
     for name, source in (("Read xlsx", workbook), ("Read CSV", file)):
         with timed(name):
@@ -122,7 +122,7 @@ def in_page(page, file, workbook, classes):
         with timed("Lasso"):
             click("#tab-models", ".labelled")
         page.wait_for_selector("#model-map")
-    click("#tab-data", "#file")
+    click("#tab-data", "#paste")
     with timed("Race, yes or no"):
         read(classes)
         click("#do-race-table-", "#forward-0")

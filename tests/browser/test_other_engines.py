@@ -18,4 +18,4 @@ def test_a_race_is_played_to_the_finish(start, address, built, tmp_path):
             assert run(f"return ({STANDINGS})()") == as_shown(command_line("--data", "stand-in"))
             wait_for(run, "#below .plot")
             driver.find_element("css selector", "#tab-data").click()
-            wait_for(run, "#file")
+            wait_for(run, "#paste")

@@ -94,7 +94,7 @@ def test_a_table_is_pasted_loaded_downloaded_and_handed_on(start, address, tmp_p
             return run("return window.saved")
 
         navigate(address + "lab.html#tab=data")
-        wait_for(run, "main[data-ready] #file")
+        wait_for(run, "main[data-ready] #paste")
         cells = plants().rename(columns={"sun": "pasted"}).to_csv(index=False, sep="\t")
         run(SELECT_CELLS.replace("arguments[0]", repr(cells)))
         control = "\ue009"

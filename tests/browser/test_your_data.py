@@ -20,6 +20,7 @@ from tests.browser.driving import (
     tab,
 )
 from tests.browser.test_layout import FAULTS
+from tests.lab.tables import as_csv, plants
 
 SEND = """([kind, text]) => {
   const data = new DataTransfer(), options = {bubbles: true, cancelable: true};
@@ -181,3 +182,13 @@ def test_the_browser_asks_before_a_table_is_lost_and_back_finds_it_again(visit, 
     assert (asked, fragment(page)) == (["beforeunload"], "data=own&folds=8")
     assert page.evaluate("localStorage.length + sessionStorage.length") == 0
     assert "Torgersen" not in page.evaluate("JSON.stringify(history.state)")
+
+
+def test_a_file_arrives_though_the_tab_was_redrawn_while_its_dialog_was_open(visit):
+    page = visit("index.html#tab=data")
+    with page.expect_file_chooser() as dialog:
+        page.get_by_text("Choose a file").click()
+    page.evaluate(SEND, ["paste", plants().rename(columns={"sun": "pasted"}).to_csv(index=False)])
+    expect(page.get_by_label("Use of pasted")).to_be_visible()
+    dialog.value.set_files({"name": "a.csv", "mimeType": "text/csv", "buffer": as_csv(plants())})
+    expect(page.get_by_label("Use of sun")).to_be_visible()

@@ -93,12 +93,14 @@ def _lab(scene: Scene, fill: Filler) -> Node:
             _(TABS[name].title)
         ]
 
+    # A file input that was redrawn while its dialog is open would lose the file.
+    file = h.input("#file.unseen", type="file", aria_label=_("Choose a file"))
+    fixed = {"race": _board_holder(scene, fill), "data": file}
+
     def panel(name: str) -> Node:
         content = region(_REGIONS.get(name, name))
         attributes = {"role": "tabpanel", "aria_labelledby": f"tab-{name}"}
-        return h.div(f"#panel-{name}.panel", **attributes)[
-            _board_holder(scene, fill) if name == "race" else None, content
-        ]
+        return h.div(f"#panel-{name}.panel", **attributes)[fixed.get(name), content]
 
     def region(name: str) -> Node:
         slot = fill.slots.get(name, Slot(html(hint(_("Python is starting…")))))

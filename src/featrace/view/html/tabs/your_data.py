@@ -43,9 +43,7 @@ def _chooser(scene: Scene, shown: Draft | None) -> Node:
         _("Race your own table"),
         hint(limits),
         h.div(".chooser")[
-            h.label(class_=["button", {"primary": not shown}])[
-                _("Choose a file"), h.input("#file.unseen", type="file")
-            ],
+            h.label(for_="file", class_=["button", {"primary": not shown}])[_("Choose a file")],
             h.textarea("#paste", rows=1, placeholder=paste, aria_label=paste),
         ],
         complaint(tables.refusal) if tables.refusal else None,
