@@ -138,7 +138,7 @@ def test_the_whole_race_is_on_one_screen(visit, language):
         "seed=5&predict=1",
     ):
         follow(page, f"{link}&lang={language}")
-        page.wait_for_selector(".honest" if "step=99" in link else "#forward-0")
+        page.wait_for_selector(".honest" if link.endswith("step=99") else "#forward-0")
         for width, height in ((1280, 720), (1366, 657), (1920, 1080)):
             page.set_viewport_size({"width": width, "height": height})
             faults[link, width] = page.evaluate(OUT_OF_VIEW, ON_ONE_SCREEN)

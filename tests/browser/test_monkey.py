@@ -58,6 +58,10 @@ SCREEN = """() => {
     [...document.querySelectorAll("#data, .menu :is(input, select)")].map(one => one.value),
     document.getElementById("predict").checked, document.getElementById("app").dataset.tab];
 }"""
+CLOSE_WHAT_COVERS = """() => {
+  document.querySelector(":popover-open")?.hidePopover();
+  document.querySelector(".first-rows button")?.click();
+}"""
 MEMORY = """async () => {
   const python = await featrace.loadPyodide();
   return [python.runPython("import gc; gc.collect(); len(gc.get_objects())"),
@@ -91,6 +95,7 @@ def act(page, chance, files):
 
 def settled(page):
     page.evaluate("() => /Paus/.test(play.textContent) && play.click()")
+    page.evaluate(CLOSE_WHAT_COVERS)
     page.wait_for_timeout(400)  # the address may trail a burst of actions
     page.wait_for_function(IS_IDLE)
     page.wait_for_function("""() => app.dataset.tab !== "race" || !document.querySelector("[data-winner]")

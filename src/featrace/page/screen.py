@@ -26,6 +26,7 @@ class Screen:
         self._shapes: dict[str, str] = {}
         self._written: dict[str, tuple[Any, Slot]] = {}
         self._pictures: asyncio.TimerHandle | None = None
+        self._latest_pictures: Callable[[], Slots] = dict
 
     def show(self, frame: Frame) -> None:
         for name, skeleton in frame.skeletons.items():
@@ -40,8 +41,13 @@ class Screen:
         self._fill(frame.slots)
         if self._pictures:
             self._pictures.cancel()
+        self._latest_pictures = frame.pictures
         later = asyncio.get_event_loop().call_later
-        self._pictures = later(PICTURE_SECONDS, self._take, lambda: self._fill(frame.pictures()))
+        self._pictures = later(PICTURE_SECONDS, self._take, self._show_pictures)
+
+    def _show_pictures(self) -> None:
+        """Of the frame now on screen: others may have been shown while this waited for its code."""
+        self._fill(self._latest_pictures())
 
     def _fill(self, slots: Slots) -> None:
         for name, slot in slots.items():
