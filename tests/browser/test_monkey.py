@@ -45,6 +45,7 @@ USE_A_CONTROL = """([first, second, number]) => {
   else return control.click();
   control.dispatchEvent(new Event("change", {bubbles: true}));
 }"""
+HAS_ITS_CODE = """() => !document.documentElement.classList.contains("fetching")"""
 IS_IDLE = """() => !document.documentElement.classList.contains("fetching")
   && ![...document.querySelectorAll("progress.work")].some(bar => bar.checkVisibility())"""
 # All that shows, but for what a link does not hold: notes, answers, the pointer, open menus.
@@ -94,6 +95,7 @@ def act(page, chance, files):
 
 
 def settled(page):
+    page.wait_for_function(HAS_ITS_CODE)
     page.evaluate("() => /Paus/.test(play.textContent) && play.click()")
     page.evaluate(CLOSE_WHAT_COVERS)
     page.wait_for_timeout(400)  # the address may trail a burst of actions
