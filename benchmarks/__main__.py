@@ -1,4 +1,4 @@
-"""`python build.py bench [NAME ...]` prints the tables of docs/performance.md."""
+"""`python build.py bench [NAME ...]` prints the figures behind docs/performance.md."""
 
 import os
 import sys
