@@ -79,7 +79,7 @@ def test_the_lesson_is_readable_and_its_links_work_before_python(held):
     expect(page.get_by_role("heading", name="Lesson 1: three ways to choose")).to_be_visible()
     page.get_by_role("link", name="Start: Lesson 1").click()
     release()
-    expect(page.locator("#guide-text")).to_contain_text("Why has it stopped here?")
+    expect(page.locator("#guide-prompt")).to_contain_text("Why has it stopped here?")
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,8 @@ def skeleton(runners: Sequence[str], fill: Filler, *, has_truth: bool, embed: bo
         either(_("Found the truth?"), _("Truth?")) if embed else _("Found the truth?"),
     ]
     cells = CELLS if has_truth else CELLS[:-1]
+    # A row has its name even while its model is being scored.
+    fill = Filler({f"{one}-name": Slot(method_name(one)) for one in runners} | fill.slots)
     rows = [
         h.tr(data_row=method, class_=method)[
             fill(h.th, f"{method}-name", "method", scope="row"),
