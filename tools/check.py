@@ -28,7 +28,7 @@ def main() -> int:
         ["ruff", "format", "--check", "."],
         ["mypy"],
         ["lint-imports"],
-        ["pytest", "--numprocesses=auto", "--maxprocesses=4", *sys.argv[1:]],
+        ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", *sys.argv[1:]],
     ]
     # The matrices are small, so BLAS threads would only fight the other test processes.
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}

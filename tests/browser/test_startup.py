@@ -167,4 +167,5 @@ def test_the_page_survives_chromes_heap_profiler(browser, address):
             with profiled.new_page() as page:
                 page.goto(address + "index.html#tab=data")
                 button(page, "Penguins' body mass").click()
+                button(page, "Race this table").click()
                 expect(chip(page, "forward", "flipper_length_mm")).to_be_visible()

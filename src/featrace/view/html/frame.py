@@ -93,9 +93,7 @@ def _lab(scene: Scene, fill: Filler) -> Node:
             _(TABS[name].title)
         ]
 
-    # A file input that was redrawn while its dialog is open would lose the file.
-    file = h.input("#file.unseen", type="file", aria_label=_("Choose a file"))
-    fixed = {"race": _board_holder(scene, fill), "data": file}
+    fixed = {"race": _board_holder(scene, fill), "data": fill(h.div, "file-holder")}
 
     def panel(name: str) -> Node:
         content = region(_REGIONS.get(name, name))

@@ -26,7 +26,9 @@ def slots(scene: Scene) -> Slots:
         table = _table(scene, draft)
     elif not scene.state.simulated:
         table = complaint(scene.draft) if scene.draft else working(_("Reading the table"))
-    return {"upload": Slot(html(_chooser(scene, draft), table))}
+    # In a slot of its own: if it were redrawn while its dialog is open, the file would be lost.
+    file = h.input("#file.unseen", type="file", aria_label=_("Choose a file"))
+    return {"file-holder": Slot(html(file)), "upload": Slot(html(_chooser(scene, draft), table))}
 
 
 def _chooser(scene: Scene, shown: Draft | None) -> Node:
