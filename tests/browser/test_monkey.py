@@ -89,7 +89,7 @@ def act(page, chance, files):
         follow(page, "&".join(chance.sample([*EVERYTHING.split("&"), *ODD_PAIRS], 4)))
     elif roll < 0.95:
         page.set_viewport_size({"width": chance.randrange(320, 1600), "height": 712})
-    else:
+    elif page.locator("#file").count():
         file = {"name": "table", "mimeType": "text/csv", "buffer": chance.choice(files)}
         page.locator("#file").set_input_files(file)
 
