@@ -22,6 +22,7 @@ STANDINGS = """() => [...document.querySelectorAll("[data-row]")].map(row => [
 
 
 def follow(page, wanted):
+    """The address may hold the link already, and only because it trails the last click."""
     if not page.evaluate(FOLLOW, wanted) and fragment(page) != wanted:
         page.evaluate(FOLLOW, wanted)
 

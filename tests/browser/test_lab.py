@@ -186,3 +186,12 @@ def test_the_language_menu_switches_to_spanish_and_back(visit):
     assert (fragment(page), page.get_attribute("html", "lang")) == ("step=2&lang=es", "es")
     page.get_by_label("Idioma").select_option("en")
     assert page.inner_text("#board") == english
+
+
+def test_a_link_is_not_lost_to_what_is_drawn_before_its_event_comes(visit):
+    page = visit("index.html#predict=1")
+    page.evaluate(
+        "() => { location.hash = 'data=pair&step=2'; document.getElementById('forward-0').click(); }"
+    )
+    assert fragment(page) == "data=pair&step=2"
+    expect(page.locator("#data")).to_have_value("pair")

@@ -27,6 +27,11 @@ class Progress(NamedTuple):
     answers: Mapping[str, Answer] = {}  # by "lesson.step"
     name: str = ""  # the student's, for their summary
 
+    @property
+    def work(self) -> tuple[object, ...]:
+        """What the student has put in, as against what they have only seen."""
+        return self.called, self.answers, self.name
+
 
 def saved(progress: Progress) -> str:
     return json.dumps(progress)

@@ -5,6 +5,7 @@ import asyncio
 from pyscript import window
 
 from featrace.lab.session import Session
+from featrace.lab.state import LessonPlace
 from featrace.lab.student_progress import Progress, restored, saved
 from featrace.view.html.embed_code import with_fragment
 
@@ -19,26 +20,38 @@ def bare() -> str:
 
 class Address:
     def __init__(self) -> None:
-        self._due: tuple[str, Progress, str] | None = None
-        self._work: tuple[object, ...] | None = None
+        self._known: str | None = None  # the fragment, as it was last read or written
+        self._due: tuple[str, Progress] | None = None
+        self._work = kept_progress().work
+        self._lesson: LessonPlace | None = None
+
+    @property
+    def has_unread_link(self) -> bool:
+        """A link changes the address some time before its event tells of it."""
+        return bool(window.location.hash != self._known)
+
+    def read(self) -> str:
+        self._known, self._due = str(window.location.hash), None
+        return self._known
 
     def show(self, fragment: str, session: Session) -> None:
-        kept, waiting = session.progress, self._due is not None
-        self._due = fragment, kept, window.location.hash
-        work, self._work = self._work, (kept.called, kept.answers, kept.name, session.state.lesson)
-        if work not in (None, self._work):  # a reload must not cost an answer, however soon
+        waiting, self._due = self._due is not None, (fragment, session.progress)
+        work, lesson = session.progress.work, session.state.lesson
+        if (work, lesson) != (self._work, self._lesson):  # a reload must not cost an answer
+            self._work, self._lesson = work, lesson
             self._write()
         elif not waiting:
             asyncio.get_event_loop().call_later(DELAY_SECONDS, self._write)
 
     def _write(self) -> None:
         due, self._due = self._due, None
-        # If the address has changed, a link was followed, and its event is on the way.
-        if due is None or window.location.hash != due[2]:
+        if due is None or self.has_unread_link:
             return
-        fragment, kept = due[0], saved(due[1])
-        if (fragment, kept) != (due[2].removeprefix("#"), window.history.state):
+        fragment, progress = due
+        kept = saved(progress)
+        if (fragment, kept) != (window.location.hash.removeprefix("#"), window.history.state):
             window.history.replaceState(kept, "", with_fragment(bare(), fragment))
+            self.read()
 
 
 def kept_progress() -> Progress:

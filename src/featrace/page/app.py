@@ -39,6 +39,9 @@ class App:
     def do(self, action: str, value: str = "") -> None:
         self.change(partial(self.controller.do, action, value))
 
+    def open_link(self) -> None:
+        self.change(partial(self.controller.open, self.address.read()))
+
     def change(self, step: Callable[[], None]) -> None:
         """Take a step and draw. Either may have to wait for code that has not arrived."""
         self.steps.take(step, self._draw)

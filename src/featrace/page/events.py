@@ -18,10 +18,8 @@ _ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "Arro
 async def start() -> None:
     """Take over from the first frame, and carry out what was pressed in the meantime."""
     app = App()
-    opened = None
-    while opened != window.location.hash:  # a lesson link may be followed while a bundle loads
-        opened = window.location.hash
-        app.change(partial(app.controller.open, opened))
+    while app.address.has_unread_link:  # a lesson link may be followed while a bundle loads
+        app.open_link()
         await app.steps.taken()
     handlers = {
         "click": _click,
@@ -107,7 +105,7 @@ def _point(app: App, event: Any) -> None:
 
 
 def _follow_link(app: App, event: Any) -> None:
-    app.change(partial(app.controller.open, window.location.hash))
+    app.open_link()
     app.steps.take(partial(_arrive, app))
 
 
