@@ -27,6 +27,10 @@ def at_once(result: T) -> Job[T]:
 
 def portion(job: Job[T], start: float, stop: float) -> Job[T]:
     """Run a job as the stretch from `start` to `stop` of a larger one."""
+    return job if start == 0 and stop == 1 else _rescaled(job, start, stop)
+
+
+def _rescaled(job: Job[T], start: float, stop: float) -> Job[T]:
     try:
         while True:
             yield start + (stop - start) * next(job)

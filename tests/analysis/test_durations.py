@@ -1,6 +1,9 @@
+from dataclasses import replace
+from itertools import product
+
 import numpy as np
 
-from featrace.analysis.durations import BROWSER, seconds, slow_warning
+from featrace.analysis.durations import BRIEF, BROWSER, LONG, seconds, slow_warning
 from featrace.analysis.fold_plans import FoldOptions, plan_folds
 from featrace.analysis.named_race import Problem, Terms
 from featrace.data.dataset import Dataset
@@ -37,3 +40,12 @@ def test_a_job_that_will_be_refused_gets_no_warning():
 def test_each_kept_feature_halves_the_search_for_subsets():
     free, kept = (shaped(500, [1] * 24, keep=keep) for keep in ((), ("x0", "x1")))
     assert 3.5 < seconds(free, "subsets") / seconds(kept, "subsets") < 4.5
+
+
+def test_no_race_that_is_too_brief_to_be_estimated_would_have_had_a_warning():
+    for rows, folds in (3, 2), (3, 3), (6, 5), (15, 2), (40, 40), (120, 120), (3000, 5), (15000, 2):
+        columns = min(1000, BRIEF // rows // folds)
+        for widths, classes in product(([1] * columns, [columns]), (None, ("no", "yes"))):
+            problem = shaped(rows, widths, folds)
+            problem = problem._replace(dataset=replace(problem.dataset, classes=classes))
+            assert seconds(problem, "race") < LONG / 2

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from featrace.analysis.fold_plans import FoldPlan
@@ -145,32 +144,36 @@ def check_threshold(rule: str, threshold: float | None) -> None:
     raise InputError(Message("The threshold for p-values must be between 0 and 1."))
 
 
-@contextmanager
-def refusals(dataset: Dataset, family: Family | None = None) -> Iterator[None]:
-    """Put into words whatever the engine refuses, as an InputError."""
-    try:
-        yield
-    except OverflowError:
-        raise InputError(
-            Message("The table has numbers too large to add up. Use smaller units.")
-        ) from None
-    except PerfectFitError:
-        owners, columns = dataset.owners, family.giveaways() if family else []
-        names = dict.fromkeys(owners[column] for column in columns)
-        raise InputError(
-            Message(
+class refusals:
+    """A context that puts into words whatever the engine refuses, as an InputError."""
+
+    def __init__(self, dataset: Dataset, family: Family | None = None) -> None:
+        self._dataset, self._family = dataset, family
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error is not None and (reason := self._reason(error)):
+            raise InputError(reason) from None
+
+    def _reason(self, error: BaseException) -> Message | None:
+        if isinstance(error, OverflowError):
+            return Message("The table has numbers too large to add up. Use smaller units.")
+        if isinstance(error, PerfectFitError):
+            owners, columns = self._dataset.owners, self._family.giveaways() if self._family else []
+            names = dict.fromkeys(owners[column] for column in columns)
+            return Message(
                 "This rule is undefined here, because some features{names} fit the target "
                 "perfectly. Use CV R², or leave out the column that gives the target away.",
                 names=f" ({', '.join(names)})" if names else "",
             )
-        ) from None
-    except TooFewRowsError:
-        raise InputError(
-            Message(
+        if isinstance(error, TooFewRowsError):
+            return Message(
                 "This rule is undefined here, because there are too few rows to fit every feature. "
                 "Use another rule, or fewer features."
             )
-        ) from None
+        return None
 
 
 def _check_rule(rule: Rule, dataset: Dataset) -> None:

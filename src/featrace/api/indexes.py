@@ -9,9 +9,10 @@ from featrace.messages import InputError
 def check_indexes(X: Any, **others: Any) -> None:
     """Rows are matched by position. Refuse pandas indexes that suggest another matching."""
     first = getattr(X, "index", None)
+    if not hasattr(first, "equals"):
+        return
     for name, values in others.items():
-        second = getattr(values, "index", None)
-        if hasattr(first, "equals") and hasattr(second, "equals"):
+        if hasattr(second := getattr(values, "index", None), "equals"):
             _check_index(first, second, name)
 
 

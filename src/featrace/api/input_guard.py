@@ -12,14 +12,13 @@ _fingerprints: WeakKeyDictionary[Dataset, bytes] = WeakKeyDictionary()
 
 
 def guarded(dataset: Dataset) -> Dataset:
-    """The same rows, which the caller cannot change unnoticed."""
-    large = dataset.X.nbytes > MOST_COPIED
-    X, y = dataset.X if large else dataset.X.copy("K"), dataset.y.copy()
-    own = object.__new__(type(dataset))  # dataclasses.replace would take 2% of a small race
-    vars(own).update(vars(dataset), X=X, y=y)
-    if large:
-        _fingerprints[own] = _fingerprint(own)
-    return own
+    """Give a data set that no one else holds rows which the caller cannot change unnoticed."""
+    object.__setattr__(dataset, "y", dataset.y.copy())  # a second data set costs 2% of a small race
+    if dataset.X.nbytes > MOST_COPIED:
+        _fingerprints[dataset] = _fingerprint(dataset)
+    else:
+        object.__setattr__(dataset, "X", dataset.X.copy("K"))
+    return dataset
 
 
 def check_unchanged(dataset: Dataset) -> None:

@@ -1,6 +1,7 @@
 """From a caller's arguments to a data set, its folds and the terms of a race."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from numbers import Integral, Real
 from typing import Any
 
@@ -25,6 +26,7 @@ TABLE_OPTIONS = (
     *("exclude_rows", "groups", "time"),
 )
 _PLAIN = Choices()
+_NO_READING = frozenset({"names", "cv", "folds", "fold_seed"})  # these change no cell
 
 
 def checked_sample(
@@ -53,15 +55,18 @@ def problem_from(
     size: Any = None,
 ) -> Problem:
     """`options` are those of `Options`. Only the ones that say something are looked at."""
-    if unknown := options.keys() - DEFAULTS.keys():
-        raise TypeError(f"There is no argument {min(unknown)!r} here.")
-    given = {k: v for k, v in options.items() if v is not None and v is not DEFAULTS[k]}
+    given = {}
+    for key, value in options.items():
+        if key not in DEFAULTS:
+            raise TypeError(f"There is no argument {min(options.keys() - DEFAULTS)!r} here.")
+        if value is not None and value is not DEFAULTS[key]:
+            given[key] = value
     if isinstance(X, Dataset) != (y is None):
         raise InputError("Give either a sample, or both X and y.")
     if threshold is not None and not hasattr(threshold, "__float__"):
         raise InputError(f"The threshold must be a number, not {threshold!r}.")
     if isinstance(X, Dataset):
-        dataset, keep = guarded(X), _kept_of_sample(X, given)
+        dataset, keep = guarded(copy(X)), _kept_of_sample(X, given)
     else:
         dataset = guarded(_dataset(X, y, given))
         keep = dataset.keep
@@ -102,11 +107,9 @@ def _dataset(X: Any, y: Any, given: Mapping[str, Any]) -> Dataset:
     if isinstance(y, str):
         raise InputError("Give the target's values as y, not its name.")
     names = given.get("names")
-    values = {
-        key: given[key] for key in ("groups", "time") if key in given and _is_several(given[key])
-    }
+    plain = _NO_READING.issuperset(given)
+    values = {} if plain else {k: given[k] for k in ("groups", "time") if _is_several(given.get(k))}
     check_indexes(X, y=y, **values)
-    plain = given.keys() <= {"names", "cv", "folds", "fold_seed"}
     choices = _PLAIN if plain else _choices(X, names, {k: given[k] for k in given.keys() - values})
     dataset = from_arrays(X, y, names, choices, **values)
     if dataset.related is None and not choices.shuffle and (dates := index_dates(X)) is not None:

@@ -14,6 +14,7 @@ from featrace.engine.folds import Folds, from_splits
 from featrace.messages import InputError, Message, in_quotes
 
 _FORMS = "cv must be a number of folds, a splitter, or (train, test) pairs."
+_WHOLE = int | np.integer
 
 
 def plan_from_cv(
@@ -24,7 +25,7 @@ def plan_from_cv(
     asked = "groups" in given or "time" in given
     if options.count is not None:
         raise InputError("Give either folds or cv, not both.")
-    if isinstance(cv, int | np.integer):
+    if isinstance(cv, _WHOLE):
         in_order = not (options.seed or given.get("shuffle"))
         unrelated = dataset if asked or related is None else replace(dataset, related=None)
         plan = plan_folds(unrelated, FoldOptions(int(cv), in_order, options.seed, pool_small=False))

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -94,6 +94,8 @@ class Dataset:
     @cached_property
     def widths(self) -> tuple[int, ...]:
         """How many columns of X each feature has."""
+        if not (self.levels or self.filled):
+            return (1,) * len(self.names)
         return tuple(
             len(self.levels[n]) - 1 if n in self.levels else 1 + (n in self.filled)
             for n in self.names
@@ -104,14 +106,13 @@ class Dataset:
         """The feature of each column of X."""
         return [n for n, width in zip(self.names, self.widths, strict=True) for _ in range(width)]
 
-    @cached_property
-    def precedence(self) -> list[int]:
+    @property
+    def precedence(self) -> Sequence[int]:
         """The features, coarsest first and then by name, which column order cannot change.
 
         So where a fold lacks one of a region's cities, it is the region that predicts it.
         """
-        keys = list(zip(self.widths, self.names, strict=True))
-        return sorted(range(len(keys)), key=keys.__getitem__)
+        return _coarsest_first(self.widths, tuple(self.names))
 
     @property
     def column_names(self) -> tuple[str, ...]:
@@ -143,3 +144,9 @@ class Dataset:
 
     def __repr__(self) -> str:
         return f"<Dataset: {self.target!r} from {len(self.names)} features, {len(self.y)} rows>"
+
+
+@lru_cache(maxsize=8)
+def _coarsest_first(widths: tuple[int, ...], names: tuple[str, ...]) -> tuple[int, ...]:
+    keys = list(zip(widths, names, strict=True))
+    return tuple(sorted(range(len(keys)), key=keys.__getitem__))

@@ -1,4 +1,4 @@
-"""Names for the array types, and quicker forms of two operations."""
+"""Names for the array types, and quicker forms of a few operations."""
 
 from typing import Any, TypeAlias
 
@@ -14,6 +14,11 @@ Bits: TypeAlias = np.ndarray[Any, np.dtype[np.uint64]]
 def least(values: Floats) -> float:
     """Infinite if there are none. On small arrays, `min` takes several times as long."""
     return values.item(values.argmin()) if values.size else np.inf
+
+
+def how_many(flags: Flags) -> int:
+    """Of a few flags, sooner than `np.count_nonzero` says it."""
+    return flags.tobytes().count(True)
 
 
 def multiples(scales: Floats, rows: Floats) -> Floats:

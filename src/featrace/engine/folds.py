@@ -1,6 +1,7 @@
 """Which rows each fold holds out."""
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from threading import local
 from typing import NamedTuple
 
@@ -29,8 +30,8 @@ def blocks(
     """The folds of scikit-learn's `KFold(count)`, shuffled as with `random_state=seed`."""
     order = stream(seed).permutation(rows) if shuffle else np.arange(rows)
     size, longer = divmod(rows, count)
-    edges = [fold * size + min(fold, longer) for fold in range(count + 1)]
-    tests = [order[edges[fold] : edges[fold + 1]] for fold in range(count)]
+    edges = accumulate([size + 1] * longer + [size] * (count - longer), initial=0)
+    tests = [order[start:stop] for start, stop in pairwise(edges)]
     return Folds([np.sort(test) for test in tests] if shuffle else tests, None, pool_small)
 
 

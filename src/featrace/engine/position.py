@@ -4,9 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-import numpy as np
-
-from featrace.engine.arrays import Flags
 from featrace.engine.family import Model
 from featrace.engine.rules import Judge, Judgement
 from featrace.jobs import Job
@@ -15,11 +12,8 @@ from featrace.jobs import Job
 class Position:
     """A set of features. It is fitted only when a figure is needed that the judge has not seen."""
 
-    def __init__(self, judge: Judge, features: frozenset[int], inside: Flags | None = None) -> None:
+    def __init__(self, judge: Judge, features: frozenset[int]) -> None:
         self.judge, self.features = judge, features
-        if inside is None:
-            inside = np.array([feature in features for feature in range(len(judge.features))], bool)
-        self._inside = inside  # (feature,)
         self.undetermined = judge.undetermined(features)
         # By `held_out`: whatever rule drives the moves, a model also has a CV R².
         self._fits: dict[bool, Model] = {}
@@ -27,9 +21,7 @@ class Position:
         self._move = -1
 
     def flip(self, feature: int) -> Position:
-        inside = self._inside.copy()
-        inside[feature] = feature not in self.features
-        there = Position(self.judge, self.features ^ {feature}, inside)
+        there = Position(self.judge, self.features ^ {feature})
         there._fits_before, there._move = self._fits, feature
         return there
 
@@ -37,30 +29,21 @@ class Position:
         """Judge the legal flips and, at full detail, the barred ones too."""
         judge, features, undetermined = self.judge, self.features, self.undetermined
         wanted = judge.features if judge.detail == "all" else frozenset(legal)
-        scored, judgement = judge.judgements.get(features, (frozenset(), None))
-        if judgement is None or not wanted <= scored:
-            model = self._model(judge.rule.held_out)
-            losses, ranks = yield from model.score_flips(
-                wanted - undetermined if undetermined else wanted
-            )
-            for feature in undetermined:  # these count as changing nothing
-                losses[feature], ranks[feature] = losses[-1], ranks[-1]
-            judgement = judge.weigh(losses, ranks, self._inside)
-            judge.judgements[features] = wanted, judgement
-            if judge.rule.held_out:
-                judge.cv_scores[features] = 1 - losses.item(-1)
+        if (known := judge.judgements.get(features)) and wanted <= known[0]:
+            return known[1]
+        rule, scored = judge.rule, wanted - undetermined if undetermined else wanted
+        losses, ranks = yield from self._model(rule.held_out).score_flips(scored)
+        for feature in undetermined:  # these count as changing nothing
+            losses[feature], ranks[feature] = losses[-1], ranks[-1]
+        judgement = rule.judge(judge, losses, ranks, features)
+        judge.judgements[features] = wanted, judgement
+        if rule.held_out:
+            judge.cv_scores[features] = 1 - losses.item(-1)
         return judgement
 
-    @property
-    def cv_r2(self) -> float:
-        """NaN until the model has been cross-validated."""
-        return self.judge.cv_scores.get(self.features, np.nan)
-
-    def owes_cv_r2(self, *, last: bool) -> bool:
-        """Whether the judge's detail calls for a CV R² that is not yet known."""
+    def needs_cv_r2(self, *, last: bool) -> bool:
+        """Whether the judge's detail calls for this model's CV R²."""
         judge = self.judge
-        if self.features in judge.cv_scores:
-            return False
         if last and judge.detail == "moves":
             return not judge.rule.names_winner
         return last or judge.detail == "all"

@@ -9,16 +9,16 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from featrace.engine.arrays import Flags, Floats
+from featrace.engine.arrays import Floats
 from featrace.engine.family import Family, Model
 from featrace.jobs import finish
 
 EQUAL = 1e-10  # margins that differ by less are equal
-_BARS = np.array([EQUAL, -EQUAL])  # a margin of 0 fails an addition, and passes a removal
 
 # How much a search scores. "all": every flip, and every model's CV R². "ends": the legal flips, and
 # the CV R² of its last model. "moves": only what decides its moves and the race's winner.
 Detail = Literal["all", "ends", "moves"]
+Inside = frozenset[int]  # the features that are in the model
 
 
 class TooFewRowsError(ArithmeticError):
@@ -35,17 +35,31 @@ class Threshold(NamedTuple):
         return 0 <= threshold <= 1 if self.ends_allowed else 0 < threshold < 1
 
 
-class Judgement(NamedTuple):
-    values: Floats  # (feature + 1,): the rule's figure after each flip, and last, as it stands
-    numbers: Floats  # (feature,): what each chip shows: the change in value, or ln p
-    margins: Floats  # (feature,): how far each flip passes the rule
-    passes: Flags  # (feature,)
+class Judgement:
+    """Of each feature's flip. A search is quicker with lists, so arrays are made on request."""
+
+    def __init__(
+        self, values: Floats, numbers: list[float], margins: list[float], passes: list[bool]
+    ) -> None:
+        self.values = values  # the rule's figure after each flip, and last, as it stands
+        self._numbers, self.listed_margins, self.passes = numbers, margins, passes
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """What each chip shows: the change in value, or ln p."""
+        return np.array(self._numbers)
+
+    @cached_property
+    def margins(self) -> Floats:
+        """How far each flip passes the rule."""
+        return np.array(self.listed_margins)
 
 
 class Rule(NamedTuple):
     name: str
     value: Callable[[Judge, Floats, Floats], Floats]  # of the losses and the ranks
-    judge: Callable[[Judge, Floats, Floats, Flags], Judgement]
+    # Of every flip. The last loss and rank are those of the model as it stands.
+    judge: Callable[[Judge, Floats, Floats, Inside], Judgement]
     higher_is_better: bool = False
     held_out: bool = False  # it scores the folds' held-out rows, not the fit to every row
     ranks_models: bool = True  # each model has a figure; otherwise only a move has one, its ln p
@@ -82,7 +96,6 @@ class Judge:
         self.rule, self.family, self.rows, self.detail = rule, family, family.rows, detail
         usual = rule.threshold.default if rule.threshold else 0.0
         self.threshold = usual if threshold is None else threshold
-        self.refunds = np.array([-self.threshold, self.threshold])  # for an addition, and a removal
         self.widths = list(map(len, family.spans))
         self.features = frozenset(range(len(self.widths)))
         most = self.rows - rule.spare_rows - 1 - family.has_error_variance
@@ -117,10 +130,6 @@ class Judge:
         score = finish(self.model(features).score())
         return float(self.values(np.array([score.loss]), np.array([float(score.rank)]))[0])
 
-    def weigh(self, losses: Floats, ranks: Floats, inside: Flags) -> Judgement:
-        """Judge every flip. The last loss and rank are those of the model as it stands."""
-        return self.rule.judge(self, losses, ranks, inside)
-
     @cached_property
     def full_variance(self) -> float:
         """The full model's estimate of the error variance, as a share of TSS."""
@@ -132,7 +141,7 @@ class Judge:
 
 
 def _r2(judge: Judge, losses: Floats, ranks: Floats) -> Floats:
-    return 1 - losses
+    return 1.0 - losses
 
 
 def _aic(judge: Judge, losses: Floats, ranks: Floats) -> Floats:
@@ -156,34 +165,45 @@ def _adjusted_r2(judge: Judge, losses: Floats, ranks: Floats) -> Floats:
     return 1 - losses * (judge.rows - 1) / (judge.rows - ranks - 1)
 
 
-def _pays_for_its_place(judge: Judge, losses: Floats, ranks: Floats, inside: Flags) -> Judgement:
+def _pays_for_its_place(judge: Judge, losses: Floats, ranks: Floats, inside: Inside) -> Judgement:
     """An addition must gain more than the threshold; a removal may cost up to it."""
-    values = judge.values(losses, ranks)
-    changes = values[:-1] - values[-1]
-    margins = changes + judge.refunds.take(inside)
-    return Judgement(values, changes, margins, margins > _BARS.take(inside))
+    values, threshold = judge.rule.value(judge, losses, ranks), judge.threshold
+    *flipped, now = values.tolist()
+    changes, margins, passes = [], [], []
+    for feature, value in enumerate(flipped):
+        leaves, change = feature in inside, value - now
+        margin = change + threshold if leaves else change - threshold
+        changes.append(change)
+        margins.append(margin)
+        passes.append(margin > (-EQUAL if leaves else EQUAL))  # of equals, the smaller model
+    return Judgement(values, changes, margins, passes)
 
 
-def _improves(judge: Judge, losses: Floats, ranks: Floats, inside: Flags) -> Judgement:
+def _improves(judge: Judge, losses: Floats, ranks: Floats, inside: Inside) -> Judgement:
     """A move must improve the criterion. As in R, a feature that adds no rank may always leave."""
-    values = judge.values(losses, ranks)
-    redundant = ranks[:-1] == ranks[-1]
-    changes = values[:-1] - values[-1]
-    changes[redundant] = 0.0
-    margins = changes if judge.rule.higher_is_better else -changes
-    return Judgement(values, changes, margins, (margins > EQUAL) | (inside & redundant))
+    values, sign = judge.values(losses, ranks), 1.0 if judge.rule.higher_is_better else -1.0
+    (*flipped, now), (*after, rank) = values.tolist(), ranks.tolist()
+    changes, margins, passes = [], [], []
+    for feature, value in enumerate(flipped):
+        redundant = after[feature] == rank
+        change = 0.0 if redundant else value - now
+        changes.append(change)
+        margins.append(sign * change)
+        passes.append(feature in inside if redundant else sign * change > EQUAL)
+    return Judgement(values, changes, margins, passes)
 
 
-def _is_significant(judge: Judge, losses: Floats, ranks: Floats, inside: Flags) -> Judgement:
+def _is_significant(judge: Judge, losses: Floats, ranks: Floats, inside: Inside) -> Judgement:
     """An addition needs p under the threshold; a removal needs p over it."""
     *flipped, now = zip(losses.tolist(), ranks.tolist(), strict=True)
-    logs = np.zeros(len(inside))
+    logs, margins, level = [], [], log(judge.threshold)
     for feature, after in enumerate(flipped):
-        (smaller, low), (larger, high) = (after, now) if inside[feature] else (now, after)
-        logs[feature] = judge.family.log_p(smaller, larger, high - low, high)
-    margins = np.where(inside, 1.0, -1.0) * (logs - log(judge.threshold))
+        (smaller, low), (larger, high) = (after, now) if feature in inside else (now, after)
+        logs.append(judge.family.log_p(smaller, larger, high - low, high))
+        margins.append(logs[-1] - level if feature in inside else level - logs[-1])
+    passes = [margin > EQUAL for margin in margins]
     # A model has no p-value of its own: its place holds the training R².
-    return Judgement(np.append(np.exp(logs), 1 - now[0]), logs, margins, margins > EQUAL)
+    return Judgement(np.append(np.exp(logs), 1 - now[0]), logs, margins, passes)
 
 
 RULES = {

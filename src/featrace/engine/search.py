@@ -1,5 +1,6 @@
 """The one search behind forward, backward and stepwise selection."""
 
+from math import nan
 from typing import Literal, NamedTuple
 
 from featrace.engine.position import Position
@@ -67,13 +68,12 @@ def search(method: Method, judge: Judge, bounds: Bounds) -> Job[list[Look]]:
         legal = _legal(method, here, bounds)
         models_scored += len(legal)
         judgement = yield from portion(here.weigh(legal), done, done + share)
-        passes = judgement.passes.tolist()
-        passing = legal if must_move else [flip for flip in legal if passes[flip]]
-        move = _best(here, judgement, passing, held)
+        passing = legal if must_move else list(filter(judgement.passes.__getitem__, legal))
+        move = _best(here, judgement, passing, held) if passing else None
         stop = _stop(method, here, bounds, legal, passing) if move is None else None
-        if here.owes_cv_r2(last=move is None):
+        if here.features not in judge.cv_scores and here.needs_cv_r2(last=move is None):
             yield from portion(here.cross_validate(), done + share, done + share)
-        seen = here.features, here.cv_r2, judgement, here.undetermined
+        seen = here.features, judge.cv_scores.get(here.features, nan), judgement, here.undetermined
         looks.append(Look(*seen, legal, move, models_scored, stop))
         yield done + share
         if move is None:
@@ -90,20 +90,23 @@ def _legal(method: Method, here: Position, bounds: Bounds) -> list[int]:
         legal += here.judge.features - here.features - here.undetermined
     if method.may_remove and (method.may_add or not at_size):
         legal += here.features - bounds.keep
-    return sorted(legal)
+    legal.sort()
+    return legal
 
 
 def _best(
     here: Position, judgement: Judgement, passing: list[int], held: set[frozenset[int]]
 ) -> int | None:
     """Of the flips that pass and lead to a new model: the widest margin, then the leftmost."""
-    margins = judgement.margins.tolist()
+    margins = judgement.listed_margins
     while passing:
         eligible = passing
         if here.judge.rule.removes_first:
             eligible = [flip for flip in passing if flip in here.features] or passing
-        widest = max([margins[flip] for flip in eligible])
-        move = min([flip for flip in eligible if margins[flip] >= widest - EQUAL])
+        bar = max(map(margins.__getitem__, eligible)) - EQUAL
+        for move in eligible:
+            if margins[move] >= bar:
+                break
         if here.features ^ {move} not in held:
             return move
         passing = [flip for flip in passing if flip != move]

@@ -142,7 +142,7 @@ def _dataset(
     X: Any, y: NDArray[Any], names: tuple[str, ...], target: str, choices: Choices
 ) -> Dataset:
     if choices == _NO_CHOICES:
-        choices = Choices(target)
+        choices = choices if target == choices.target else Choices(target)
     else:
         choices = checked(choices._replace(target=target), (*names, target))
     numeric = isinstance(X, np.ndarray) and X.dtype.kind in NUMERIC
@@ -168,7 +168,9 @@ def _dataset(
 
 def _changes_cells(choices: Choices) -> bool:
     named = choices.group is not None or choices.time is not None
-    return named or any((choices.exclude, choices.categories, choices.na, choices.without_rows))
+    return named or bool(
+        choices.exclude or choices.categories or choices.na or choices.without_rows
+    )
 
 
 def _as_they_are(
@@ -177,5 +179,5 @@ def _as_they_are(
     check_features(len(names), NATIVE_LIMITS)
     y, classes = with_classes(y, labels, choices.target, choices.family)
     related = None if choices.shuffle else finish(copied_rows(X, y))
-    keep = tuple(name for name in names if name in choices.keep)
+    keep = tuple(filter(choices.keep.__contains__, names))
     return Dataset(X, y, names, choices.target, classes=classes, related=related, keep=keep)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import compress, count
 from operator import eq
 
 import numpy as np
@@ -21,10 +22,10 @@ def are_clean(X: Floats, y: Floats, titles: Sequence[str] | None = None) -> bool
     With a frame's `titles`, the target's last: also whether every column and row would stay.
     """
     lows, highs = _extremes(X, y)  # NaN shows in both
-    for place, (low, high) in enumerate(zip(lows, highs, strict=True)):
-        if not (math.isfinite(low) and math.isfinite(high)):
-            return False
-        if may_hold_code(low, high) and missing_codes(X[:, place] if place < X.shape[1] else y):
+    if not all(map(math.isfinite, lows + highs)):
+        return False
+    for place in compress(count(), map(may_hold_code, lows, highs)):
+        if missing_codes(X[:, place] if place < X.shape[1] else y):
             return False
     if titles is None:
         return True
@@ -41,7 +42,7 @@ def _extremes(X: Floats, y: Floats) -> tuple[list[float], list[float]]:
     if len(X) <= _ABREAST**2:
         columns = np.empty((X.shape[1] + 1, len(X)))
         columns[:-1], columns[-1] = X.T, y
-        return columns.min(axis=1).tolist(), columns.max(axis=1).tolist()
+        return np.minimum.reduce(columns, 1).tolist(), np.maximum.reduce(columns, 1).tolist()
     if X.flags.c_contiguous:
         joined = len(X) - len(X) % _ABREAST
         abreast, width = X[:joined].reshape(joined // _ABREAST, -1), X.shape[1]

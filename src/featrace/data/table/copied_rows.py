@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from featrace.data.dataset import Related
 from featrace.data.table.levels import value_counts
 from featrace.data.table.related_rows import FEW_REPEATS, ranks
-from featrace.engine.arrays import Floats
+from featrace.engine.arrays import Floats, how_many
 from featrace.jobs import Job
 
 _OVER_CHANCE = 200  # real columns depend on each other, so chance gives more than is reckoned here
@@ -45,6 +45,8 @@ def copied_rows(X: Floats, y: Floats) -> Job[Related | None]:
 
 def _may_hold_copies(X: Floats, y: Floats) -> bool:
     """A glance at the target and two columns, in a sample that keeps copies together."""
+    if len(y) <= _CELLS_PER_STEP and _repeats(y) < FEW_REPEATS * len(y):
+        return False
     with np.errstate(all="ignore"):
         keys = y + X[:, 0] * np.pi + X[:, -1] * np.e
     if len(keys) > _CELLS_PER_STEP:
@@ -54,8 +56,9 @@ def _may_hold_copies(X: Floats, y: Floats) -> bool:
 
 
 def _repeats(values: NDArray[np.generic]) -> int:
-    ordered = np.sort(values)
-    return int(np.count_nonzero(ordered[1:] == ordered[:-1]))
+    ordered = values.copy()
+    ordered.sort()
+    return how_many(ordered[1:] == ordered[:-1])
 
 
 def _share_alike(values: NDArray[np.generic]) -> float:

@@ -8,7 +8,7 @@ to the factors of columns that are far from dependent.
 
 from collections.abc import Iterable, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ class Factors(NamedTuple):
 
     train: Floats  # (fold, column, column), upper triangular
     test: Floats  # (fold, row, column)
-    means: Floats  # (fold, column): of the training rows, in the table's own units
+    offsets: Floats  # (fold, column): the training rows' means, less the reduction's shift
     weights: Floats  # (fold,)
     spans: Sequence[range]  # the columns of each feature
     grain: Floats  # (column,): the rounding error that a column may carry
@@ -76,31 +76,34 @@ class Reduction:
         """`parts` are of the test rows and, if the folds list them, the training rows and all."""
         count = len(folds.tests)
         self._tests, self._shift, self._precedence = parts[:count], shift, precedence
-        self.spans = _spans(widths)
+        self.spans = _spans(tuple(widths))
+        lengths = list(map(len, folds.tests))
         if folds.trains is None:
             self._trains, self._every_row = None, parts
-            self.rows = sum(map(len, folds.tests))
-            self.training_rows = [self.rows - len(test) for test in folds.tests]
+            self.rows = sum(lengths)
+            self.training_rows = [self.rows - length for length in lengths]
         else:
             self._trains, self._every_row = parts[count:-1], parts[-1:]
             self.rows, self.training_rows = len(y), [len(train) for train in folds.trains]
 
-        stacked = self._every_row.reshape(-1, len(shift) + 1)
-        offset = stacked[:, 0] @ stacked[:, 1:] / self.rows
+        columns = self._every_row.reshape(-1, len(shift) + 1).T.copy()
+        ones, columns = columns[0], columns[1:]
+        self._offset = offset = np.vecdot(columns, ones) / float(self.rows)
         self.means: Floats = shift + offset
-        self.scales = _scales(stacked[:, 1:] - stacked[:, :1] * offset)
+        columns -= offset[:, None] * ones
+        self.scales = _scales(columns)
         self.grain = 1e-12 + 4 * EPSILON * self.rows**0.5 * np.abs(self.means) / self.scales
 
         # Below the intercept's row, a factor holds the spread around its own rows' mean.
-        targets = self._tests[:, 1:, -1] / self.scales[-1]
+        targets = self._tests[:, 1:, -1] / self.scales.item(-1)
         spreads = np.vecdot(targets, targets)
-        small = folds.pool_small and min(map(len, folds.tests)) < SMALL_FOLD
+        small = folds.pool_small and min(lengths) < SMALL_FOLD
         self.pooled = bool(small or min(spreads.tolist()) <= self.grain.item(-1) ** 2)
         if self.pooled:
             held_out = y[np.concatenate(folds.tests)] / self.scales[-1]
             self._weights = np.full(count, 1 / (held_out.var() * len(held_out) or 1.0))
         else:
-            self._weights = 1 / (count * spreads)
+            self._weights = 1 / count / spreads
 
     @cached_property
     def cv(self) -> Factors:
@@ -124,14 +127,14 @@ class Reduction:
             return self.cv
         part = copy(self)
         part._tests = yield from triangles(self._tests[..., [0, *(c + 1 for c in columns)]])
-        part.spans = _spans([len(span) for span in spans])
+        part.spans = _spans(tuple(map(len, spans)))
         part._shift, part.scales = self._shift[columns], self.scales[columns]
         part.grain = self.grain[columns]
         return (yield from portion(part._factor_folds(), 1, 1))
 
     def in_own_units(self, scaled: Floats, fold: int | None = None) -> tuple[float, Floats]:
         """The intercept and slopes, from the scaled columns' coefficients in a fold or in all."""
-        means = self.means if fold is None else self.cv.means[fold]
+        means = self.means if fold is None else self._shift + self.cv.offsets[fold]
         slopes = scaled * self.scales[-1] / self.scales[:-1]
         return float(means[-1] - slopes @ means[:-1]), slopes
 
@@ -143,14 +146,15 @@ class Reduction:
     def _factor_folds(self) -> Job[Factors]:
         tests, given = self._tests, self._trains
         trains = yield from leave_each_out(tests) if given is None else at_once(given)
-        means = trains[:, :1, 1:] / trains[:, :1, :1]
-        train = trains[:, 1:, 1:] / self.scales
-        test = (tests[:, :, 1:] - tests[:, :, :1] * means) / self.scales
+        offsets = trains[:, 0, 1:] / trains[:, 0, :1]
+        train, test = trains[:, 1:, 1:] / self.scales, tests[..., 1:].copy()
+        test[:, 0] -= tests[:, 0, :1] * offsets  # the intercept has entries in no other row
+        test /= self.scales
         capacity = min(self.training_rows) - 1
         return Factors(
             train,
             test,
-            self._shift + means[:, 0],
+            offsets,
             self._weights,
             self.spans,
             self.grain,
@@ -163,7 +167,7 @@ class Reduction:
         # Leave the error a degree of freedom. Of dependent columns the leftmost work, as in R.
         capacity, order = min(*self.training_rows, self.rows - 1) - 1, range(len(self.spans))
         return Factors(
-            factor, factor, self.means[None], np.ones(1), self.spans, self.grain, capacity, order
+            factor, factor, self._offset[None], np.ones(1), self.spans, self.grain, capacity, order
         )
 
 
@@ -183,17 +187,20 @@ def reduce(
     return reduction
 
 
-def _spans(widths: Sequence[int]) -> list[range]:
-    return list(map(range, accumulate(widths, initial=0), accumulate(widths)))
+@lru_cache(maxsize=8)
+def _spans(widths: tuple[int, ...]) -> Sequence[range]:
+    return tuple(map(range, accumulate(widths, initial=0), accumulate(widths)))
 
 
+@np.errstate(all="ignore")
 def _scales(centred: Floats) -> Floats:
     """The length of each column, or 1 for one of zeros. Squares of extreme units would overflow."""
-    squares = np.einsum("rc,rc->c", centred, centred)
-    if all(1e-200 < square < 1e200 for square in squares.tolist()):
+    squares = np.vecdot(centred, centred)
+    listed = squares.tolist()
+    if min(listed) > 1e-200 and sum(listed) < 1e200:
         scales: Floats = np.sqrt(squares)
         return scales
-    lengths = np.hypot.reduce(centred, axis=0)
+    lengths = np.hypot.reduce(centred, axis=1)
     if not np.isfinite(lengths).all():
         raise OverflowError
     return np.where(lengths > 0, lengths, 1.0)

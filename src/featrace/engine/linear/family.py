@@ -32,7 +32,7 @@ class Linear(Family):
     def __init__(self, reduction: Reduction) -> None:
         self.reduction = reduction
         self.rows, self.spans, self.pooled = reduction.rows, reduction.spans, reduction.pooled
-        self._log_variance = 2 * log(reduction.scales[-1]) - log(self.rows)
+        self._log_variance = 2 * log(reduction.scales.item(-1)) - log(self.rows)
 
     @classmethod
     def prepare(

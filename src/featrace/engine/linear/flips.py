@@ -6,7 +6,6 @@ from here, or the system is ill-conditioned, which is reported.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,23 +18,21 @@ from featrace.engine.slices import in_one_slice, per_slice
 BATCH_CELLS = 150_000
 
 
-class Pulls(NamedTuple):
+class Pulls:
     """Each is (fold, column)."""
 
     lengths: Floats  # squared; infinite for a column that is out and adds no rank
     pulls: Floats  # the residual's product with each direction, or minus a coefficient
-    inert: Flags | None  # where the length is infinite; None if nowhere near
+    inert: Flags | None = None  # where the length is infinite; None if nowhere near
 
-    @classmethod
-    def of(cls, sweep: Sweep) -> "Pulls":
+    def __init__(self, sweep: Sweep) -> None:
         train = sweep.train
-        lengths, pulls = np.vecdot(train, train), np.matmul(train, train[:, -1, :, None])[..., 0]
-        np.negative(sweep.links[:, -1], out=pulls, where=sweep.active)
-        pulls[:, -1], inert = 0, None
-        if least(lengths) < FAINT:
-            inert = ~sweep.active & (lengths <= sweep.rounding())
-            lengths[inert] = np.inf
-        return cls(lengths, pulls, inert)
+        self.lengths, self.pulls = np.vecdot(train, train), np.vecdot(train, train[:, -1:])
+        np.negative(sweep.links[:, -1], self.pulls, where=sweep.active)
+        self.pulls[:, -1] = 0.0
+        if least(self.lengths) < FAINT:
+            self.inert = ~sweep.active & (self.lengths <= sweep.rounding())
+            self.lengths[self.inert] = np.inf
 
 
 def column_errors(sweep: Sweep, pulls: Pulls, columns: list[int] | None = None) -> Floats:

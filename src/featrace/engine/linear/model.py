@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 
-from featrace.engine.arrays import Floats
+from featrace.engine.arrays import Floats, how_many
 from featrace.engine.family import Flips, Score
 from featrace.engine.linear.dependence import Dependence
 from featrace.engine.linear.factors import Factors
@@ -24,25 +24,24 @@ class LinearModel:
     def __init__(self, factors: Factors, features: Iterable[int], width: int | None = None) -> None:
         self.factors, self.features = factors, frozenset(features)
         if width is None:
-            width = sum(len(factors.spans[feature]) for feature in self.features)
+            width = sum(map(len, map(factors.spans.__getitem__, self.features)))
         self._width = width
         self._sweep: Sweep | None = None
         self._dependence: Dependence | None = None
-        self._before: LinearModel | None = None  # one flip away
+        self._before: tuple[LinearModel, int] | None = None  # and the flip that led from it
 
     def flip(self, feature: int) -> LinearModel:
         """The model with a feature added if it was out, or removed if it was in."""
         change = len(self.factors.spans[feature]) * (-1 if feature in self.features else 1)
         after = LinearModel(self.factors, self.features ^ {feature}, self._width + change)
-        after._before = self
+        after._before = self, feature
         return after
 
     def sweep(self) -> Job[Sweep]:
         """The fit, with every column's direction."""
         if self._sweep is None:
-            before, self._before = self._before, None
+            (before, feature), self._before = self._before or (None, 0), None
             if before and before._sweep:
-                (feature,) = before.features ^ self.features
                 self._sweep = yield from before._after(feature, before._sweep, before._sweep.move)
             else:
                 self._sweep = yield from fit(self.factors, self.features)
@@ -65,10 +64,10 @@ class LinearModel:
 
         Single columns are scored all at once, wider features in batches, and tangles one by one.
         """
-        sweep = self._sweep or (yield from portion(self.sweep(), 0, 0.5))
-        spans, pulls, rank = self.factors.spans, Pulls.of(sweep), sweep.rank
-        ranks = np.where(sweep.active[0], rank - 1.0, rank + 1.0)
-        ranks[-1] = rank
+        sweep = self._sweep or (yield from self.sweep())
+        spans, pulls, rank = self.factors.spans, Pulls(sweep), sweep.rank
+        after = (rank + 1.0, rank - 1.0).__getitem__  # the flip of a column that is out, or in
+        ranks = np.array([*map(after, sweep.active[0].tobytes()[:-1]), float(rank)])
         if pulls.inert is None and len(spans) == len(ranks) - 1:
             return column_errors(sweep, pulls), ranks
 
@@ -88,11 +87,11 @@ class LinearModel:
             )
             ranks[batch] = rank + changes
             tangled.update(batch[place] for place in np.flatnonzero(~sound))
-            yield 0.5
+            yield 1.0
         for feature in tangled.intersection(wanted):
-            tried = yield from portion(self._after(feature, sweep, sweep.try_move), 0.5, 0.5)
+            tried = yield from portion(self._after(feature, sweep, sweep.try_move), 1, 1)
             errors[:, feature], ranks[feature] = tried.errors, tried.rank
-            yield 0.5
+            yield 1.0
         return errors, ranks
 
     def _dependence_in(self, sweep: Sweep) -> Dependence:
@@ -104,13 +103,15 @@ class LinearModel:
         spans = self.factors.spans
         span = spans[feature]
         if feature in self.features:
-            all_work = np.count_nonzero(now.active) == len(now.active) * self._width
+            all_work = how_many(now.active) == len(now.active) * self._width
             sweep = yield from move(
                 span, () if all_work else self._dependence_in(now).stand_ins(span)
             )
         else:
             sweep = yield from move((), span)
-            all_work = all(sweep.active[:, span.start : span.stop].flat)
+            all_work = how_many(sweep.active[:, span.start : span.stop]) == len(now.active) * len(
+                span
+            )
             if not all_work and (rivals := self._dependence_in(now).rivals(feature, sweep)):
                 sweep = yield from portion(move(rivals, [*span, *rivals]), 1, 1)
         if sweep.blurred:

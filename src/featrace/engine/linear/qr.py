@@ -19,7 +19,9 @@ def triangle(rows: Floats) -> Floats:
     """The R of a QR decomposition."""
     # Mode "r" would build the mask again each time, which small tables feel.
     packed = np.linalg.qr(rows, mode="raw")[0].mT[..., : rows.shape[-1], :]
-    return np.where(_upper(*packed.shape[-2:]), packed, 0.0)
+    factor: Floats = np.zeros(packed.shape)
+    np.copyto(factor, packed, where=_upper(*packed.shape[-2:]))
+    return factor
 
 
 def triangles(stack: Floats, stairs: int | None = None) -> Job[Floats]:

@@ -12,24 +12,24 @@ SHARED_CELLS = 40_000  # groups share one call up to this size, while its cost i
 
 def factor_groups(X: Floats, y: Floats, groups: list[Ints]) -> Job[tuple[Floats, Floats]]:
     """(group, column, column), for the intercept, X and y; and the shift taken from X and y."""
-    # Any value from the midst of a column removes its offset; the intercept does the rest.
-    some, size = groups[0][:: max(1, len(groups[0]) // 9)], X.shape[1] + 2
-    probe = np.zeros((len(some), size))  # the intercept keeps its ones
-    probe[:, 1:-1], probe[:, -1] = X[some], y[some]
-    probe.sort(axis=0)
-    shift = probe[len(probe) // 2]
-
+    size, lengths = X.shape[1] + 2, list(map(len, groups))
     step = max(BLOCK_CELLS // size, 8 * size)
-    parts = np.zeros((len(groups), size, size))
-    done, total = 0, sum(map(len, groups))
-    longest = max(map(len, groups))
-    together = max(1, min(step, SHARED_CELLS // size) // longest)
+    parts, shift = np.zeros((len(groups), size, size)), np.zeros(size)
+    done, total = 0, sum(lengths)
+    together = max(1, min(step, SHARED_CELLS // size) // max(lengths))
     for first in range(0, len(groups), together):
         batch, part = groups[first : first + together], parts[first : first + together]
-        for start in range(0, max(map(len, batch)), step):
-            pieces = [rows[start : start + step] for rows in batch]
-            block = _gather(X, y, pieces, shift)
-            before, done = done, done + sum(map(len, pieces))
+        longest = max(lengths[first : first + together])
+        for start in range(0, longest, step):
+            pieces = batch if longest <= step else [rows[start : start + step] for rows in batch]
+            block, counts = _gather(X, y, pieces)
+            if not done:
+                shift[1:] = _midst(block[0, : counts[0], 1:])  # the intercept keeps its ones
+            block -= shift
+            for piece, count in enumerate(counts):
+                if count < block.shape[1]:
+                    block[piece, count:] = 0  # rows of zeros change no factor
+            before, done = done, done + sum(counts)
             factoring = triangles(np.concatenate([part, block], axis=1) if start else block)
             del block  # with two alive at once, the allocator must ask for fresh pages each time
             factor = yield from portion(factoring, before / total, done / total)
@@ -38,8 +38,15 @@ def factor_groups(X: Floats, y: Floats, groups: list[Ints]) -> Job[tuple[Floats,
     return parts, shift[1:]
 
 
-def _gather(X: Floats, y: Floats, pieces: list[Ints], shift: Floats) -> Floats:
-    """(piece, row, column). Rows of zeros, which change no factor, fill up the shorter pieces."""
+def _midst(rows: Floats) -> Floats:
+    """Any value from the midst of a column removes its offset; the intercept does the rest."""
+    probe = rows[:: len(rows) // 9 or 1].T.copy()
+    probe.sort()
+    return probe[:, probe.shape[1] // 2]
+
+
+def _gather(X: Floats, y: Floats, pieces: list[Ints]) -> tuple[Floats, list[int]]:
+    """(piece, row, column), and each piece's length. Any row fills up the shorter pieces."""
     lengths = list(map(len, pieces))
     longest = max(lengths)
     if min(lengths) == longest:
@@ -48,12 +55,8 @@ def _gather(X: Floats, y: Floats, pieces: list[Ints], shift: Floats) -> Floats:
         rows = np.zeros((len(pieces), longest), dtype=np.intp)
         for padded, piece in zip(rows, pieces, strict=True):
             padded[: len(piece)] = piece
-    blocks = np.empty((len(pieces), longest, len(shift)))
+    blocks = np.empty((len(pieces), longest, X.shape[1] + 2))
     # `take` is quicker, but would first copy a table that is not stored row by row.
     blocks[..., 1:-1] = X.take(rows, axis=0) if X.flags.c_contiguous else X[rows]
     blocks[..., 0], blocks[..., -1] = 1, y[rows]
-    blocks -= shift
-    for block, length in enumerate(lengths):
-        if length < longest:
-            blocks[block, length:] = 0
-    return blocks
+    return blocks, lengths

@@ -14,13 +14,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from featrace.engine.arrays import Flags, Floats, multiples
+from featrace.engine.arrays import Flags, Floats, how_many, multiples
 from featrace.engine.linear.block import FAINT, Block, block_of, entering_block
 from featrace.engine.slices import per_slice
 from featrace.jobs import Job
 
 # In columns. Fewer move sooner one by one, and more spend too long on their own axes.
 NARROWEST_BLOCK, WIDEST_BLOCK = 4, 50
+_ALL = slice(None)
 
 
 class Sweep:
@@ -55,7 +56,7 @@ class Sweep:
 
     @property
     def rank(self) -> int:
-        return int(self.active[0].tolist().count(True))
+        return how_many(self.active[0])
 
     @property
     def coefficients(self) -> Floats:
@@ -105,30 +106,33 @@ class Sweep:
 
     def turn(self, column: int, *, into: bool) -> Sweep:
         """Move a column in or out, in each fold where that changes the fit."""
-        own = self.columns.index(column) if isinstance(self.columns, list) else column
-        products = np.matmul(self.train, self.train[:, own, :, None])[..., 0]
-        length = products[:, own, None]
-        lengths = products[:, own].tolist()  # for a few folds, lists are quicker than numpy
-        moves = [is_in != into for is_in in self.active[:, column].tolist()]
-        if into and min(lengths) < FAINT:
-            moves = ((length > self.rounding(slice(own, own + 1)))[:, 0] & moves).tolist()
-        folds: list[bool] | slice = slice(None)
-        if not any(moves):
-            return self
-        if not all(moves):
-            folds, length = moves, np.where(moves, lengths, np.inf)[:, None]
+        size, followed, active = len(self.grain), self.columns, self.active.copy()
+        links: list[int] | slice = slice(-size, None)
+        own, is_in = column, self.active
+        if isinstance(followed, list):
+            own, is_in = followed.index(column), is_in[:, followed]
+            links = [other - size for other in followed]
+        products = np.vecdot(self.train, self.train[:, own, None])
+        length, flags = products[:, own], active[:, column]
+        lengths = length.tolist()  # for a few folds, lists are quicker than numpy
+        folds: Flags | slice = _ALL
+        if into in flags.tolist() or (into and min(lengths) < FAINT):
+            folds = flags != into
+            if into and min(lengths) < FAINT:
+                folds &= length > self.rounding(slice(own, own + 1))[:, 0]
+            if not folds.any():
+                return self
+            length = np.where(folds, length, np.inf)
 
-        size, followed = len(self.grain), self.columns
-        row = _exchange(products, self.links[:, own, followed], self.active[:, followed], into=into)
-        pivot = self.cells[:, own] / length
-        pivot[:, -size:][:, followed] = shares = row / length
+        direction, length = self.cells[:, own], length[:, None]
+        row = _exchange(products, direction[:, links], is_in, into=into)
+        pivot = direction / length
+        pivot[:, links] = shares = row / length
         cells = multiples(row, pivot[:, None])
-        (np.subtract if into else np.add)(self.cells, cells, out=cells)
-        if isinstance(folds, list):
+        (np.subtract if into else np.add)(self.cells, cells, cells)
+        if folds is not _ALL:
             pivot, shares = pivot[folds], shares[folds]
-        cells[folds, own], cells[folds, :, column - size] = pivot, shares
-        active = self.active.copy()
-        active[folds, column] = into
+        cells[folds, own], cells[folds, :, column - size], flags[folds] = pivot, shares, into
         blurred = self.blurred or (not into and max(lengths) > 1 / FAINT)
         return Sweep(cells, active, self.grain, self.columns, blurred=blurred)
 
@@ -169,4 +173,6 @@ class Sweep:
 
 def _exchange(products: Floats, links: Floats, is_in: Flags, *, into: bool) -> Floats:
     """How much of a moving column's direction each other direction loses, or gains back."""
-    return np.where(is_in, links, products) if into else np.where(is_in, -products, links)
+    rows, others = (products.copy(), links) if into else (links.copy(), -products)
+    np.copyto(rows, others, where=is_in)  # np.where is slower to start
+    return rows
