@@ -20,7 +20,7 @@ from featrace.data.simulated.samples import Sample
 from featrace.engine.arrays import Floats
 from featrace.engine.family import Coefficients, standard_error
 from featrace.engine.race import TIE_BAND
-from featrace.jobs import Job, portion
+from featrace.jobs import Job, at_once, portion
 
 FULL, LASSO, BASELINE = "full", "lasso", "baseline"
 
@@ -88,7 +88,8 @@ def _on_fresh_rows(race: NamedRace, sample: Sample) -> Job[dict[str, Entry]]:
     entries = {}
     for name, fit in fits.items():
         yield 0.9
-        measures = _measure(race, name, [rows.y], [fresh.predict(fit, rows.X)])
+        measuring = _measure(race, name, [rows.y], [fresh.predict(fit, rows.X)])
+        measures = yield from portion(measuring, 0.9, 0.9)
         entries[name] = Entry(fresh.score_of(fit), None, measures)
     return _baseline_last(entries)
 
@@ -113,7 +114,7 @@ def _on_folds(race: NamedRace, picks: dict[str, list[Pick]]) -> Job[dict[str, En
     actual, entries = [race.dataset.y[test] for test in tests], {}
     for name, predicted in (yield from portion(_predictions(race, fits), 0.9, 1)).items():
         yield 1.0
-        measures = _measure(race, name, actual, predicted)
+        measures = yield from _measure(race, name, actual, predicted)
         error = float(standard_error(np.array(losses[name]))) if len(tests) > 1 else None
         entries[name] = Entry(1 - sum(losses[name]), error, measures)
     return _baseline_last(entries)
@@ -144,11 +145,11 @@ def _predictions(
 
 def _measure(
     race: NamedRace, name: str, actual: Sequence[Floats], predicted: Sequence[Floats]
-) -> Measures:
+) -> Job[Measures]:
     classes = race.dataset.classes is not None
     if classes and name == BASELINE:  # always guess the commoner class
         share = float(np.concatenate(actual).mean())
-        return Measures(auc=0.5, accuracy=max(share, 1 - share))
+        return at_once(Measures(auc=0.5, accuracy=max(share, 1 - share)))
     return measure(actual, predicted, classes=classes)
 
 

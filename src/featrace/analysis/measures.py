@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from featrace.engine.arrays import Floats
+from featrace.jobs import Job
 
 
 class Measures(NamedTuple):
@@ -14,14 +15,20 @@ class Measures(NamedTuple):
     accuracy: float | None = None  # of guessing the event where its probability is over a half
 
 
-def measure(actual: Sequence[Floats], predicted: Sequence[Floats], *, classes: bool) -> Measures:
+def measure(
+    actual: Sequence[Floats], predicted: Sequence[Floats], *, classes: bool
+) -> Job[Measures]:
     """Of each fold's held-out rows. AUC is the folds' mean, if each has both classes."""
     y, guesses = np.concatenate(actual), np.concatenate(predicted)
     if not classes:
         return Measures(error=root_mean_square(y - guesses))
     if any(part.min() == part.max() for part in actual):
         actual, predicted = [y], [guesses]
-    area = float(np.mean(list(map(auc, actual, predicted)))) if y.min() < y.max() else None
+    areas = []
+    for fold in zip(actual, predicted, strict=True) if y.min() < y.max() else ():
+        yield 1.0
+        areas.append(auc(*fold))
+    area = float(np.mean(areas)) if areas else None
     return Measures(auc=area, accuracy=float(np.mean((guesses > 0.5) == y)))
 
 

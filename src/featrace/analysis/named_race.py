@@ -13,8 +13,11 @@ from featrace.engine.family import Coefficients, Family, PerfectFitError, family
 from featrace.engine.race import Race, Tracks, run_methods
 from featrace.engine.rules import RULES, Detail, Judge, Rule, TooFewRowsError
 from featrace.engine.search import METHODS, Bounds, Method
+from featrace.engine.slices import in_one_slice
 from featrace.jobs import Job, finish, portion
 from featrace.messages import InputError, Message
+
+DEALING = 200  # a row into its fold takes as long as so many multiplications
 
 
 class Terms(NamedTuple):
@@ -101,6 +104,8 @@ def make_judge(problem: Problem, detail: Detail = "all") -> Job[tuple[Judge, fro
     check_size(terms.size, len(keep), len(dataset.names))
     check_target(dataset, plan.folds)
     check_folds(dataset, plan.folds)
+    if not in_one_slice(DEALING * len(dataset.y)):
+        yield 0.0  # the rows have often just been dealt
     with refusals(dataset):
         family = yield from kind.prepare(
             dataset.X, dataset.y, dataset.widths, plan.folds, dataset.precedence

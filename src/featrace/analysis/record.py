@@ -46,6 +46,7 @@ class RaceRecord(NamedTuple):
 def record_race(race: NamedRace, honest: Honest | None) -> Job[RaceRecord]:
     """Everything but the survey. Without the honest scores there is no comparison."""
     models = yield from portion(final_models(race), 0, 0.1)
+    yield from portion(race.family.relations(), 0.1, 0.1)  # which the notes will ask for
     wild_cell = yield from portion(find_wild_cell(race), 0.1, 0.2)
     comparison = (yield from portion(compare(race, honest), 0.2, 1)) if honest else None
     return RaceRecord(race, honest, models, comparison, wild_cell)

@@ -16,7 +16,7 @@ import numpy as np
 
 from featrace.engine.arrays import Floats
 from featrace.engine.folds import Folds
-from featrace.jobs import Job
+from featrace.jobs import Job, finish
 
 if TYPE_CHECKING:
     from featrace.engine.lasso.penalty import Lasso
@@ -67,6 +67,11 @@ class Coefficients(NamedTuple):
     slopes: Floats  # (column,)
 
 
+class Relations(NamedTuple):
+    dependencies: list[list[int]]  # columns, of which the last is a combination of the others
+    giveaways: list[int]  # columns that together fit the target perfectly
+
+
 class Shape(NamedTuple):
     """All that a job's length is estimated from."""
 
@@ -111,6 +116,7 @@ class Family(ABC):
     spans: Sequence[range]  # the columns of each feature
     pooled: bool  # some fold is too small for a score of its own, so the predictions are pooled
     reduction: Reduction  # least squares on the same rows, for how the columns are related
+    _relations: Relations | None = None
 
     @classmethod
     @abstractmethod
@@ -157,12 +163,7 @@ class Family(ABC):
         """The score, on all of these rows, of a model that was fitted to others."""
 
     @abstractmethod
-    def dependencies(self) -> list[list[int]]:
-        """Groups of columns, in each of which the last is a combination of the others."""
-
-    @abstractmethod
-    def giveaways(self) -> list[int]:
-        """The columns that together fit the target perfectly, if some do."""
+    def _find_relations(self) -> Job[Relations]: ...
 
     @classmethod
     @abstractmethod
@@ -176,6 +177,18 @@ class Family(ABC):
     def cross_validate(self, features: frozenset[int]) -> Job[Score]:
         """One model's score, where no other model's may ever be needed."""
         return self.model(features, held_out=True).score()
+
+    def relations(self) -> Job[Relations]:
+        """After this job, `dependencies` and `giveaways` cost nothing."""
+        if self._relations is None:
+            self._relations = yield from self._find_relations()
+        return self._relations
+
+    def dependencies(self) -> list[list[int]]:
+        return finish(self.relations()).dependencies
+
+    def giveaways(self) -> list[int]:
+        return finish(self.relations()).giveaways
 
     def correlations(self, column: int) -> Floats:
         """With each column and, last, with the target."""

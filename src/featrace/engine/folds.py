@@ -1,6 +1,6 @@
 """Which rows each fold holds out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 from threading import local
 from typing import NamedTuple
@@ -21,18 +21,25 @@ class Folds(NamedTuple):
     def training_rows(self, fold: int) -> Ints:
         if self.trains is not None:
             return self.trains[fold]
-        return np.sort(np.concatenate([*self.tests[:fold], *self.tests[fold + 1 :]]))
+        # Counting puts them in order far sooner than the browser's sort does.
+        counts = np.bincount(np.concatenate([*self.tests[:fold], *self.tests[fold + 1 :]]))
+        return np.arange(len(counts)).repeat(counts)
 
 
 def blocks(
     rows: int, count: int, *, shuffle: bool = False, seed: int = 0, pool_small: bool = True
 ) -> Folds:
     """The folds of scikit-learn's `KFold(count)`, shuffled as with `random_state=seed`."""
-    order = stream(seed).permutation(rows) if shuffle else np.arange(rows)
-    size, longer = divmod(rows, count)
-    edges = accumulate([size + 1] * longer + [size] * (count - longer), initial=0)
-    tests = [order[start:stop] for start, stop in pairwise(edges)]
-    return Folds([np.sort(test) for test in tests] if shuffle else tests, None, pool_small)
+    order = in_turn(plain(rows, count, shuffle=True, seed=seed)) if shuffle else np.arange(rows)
+    return Folds(cut(order, _sizes(rows, count)), None, pool_small)
+
+
+def plain(rows: int, count: int, *, shuffle: bool = False, seed: int = 0) -> Ints:
+    """Each row's fold under scikit-learn's `KFold(count)`."""
+    fold_of = np.arange(count).repeat(_sizes(rows, count))
+    if shuffle:
+        fold_of[stream(seed).permutation(rows)] = fold_of.copy()
+    return fold_of
 
 
 def stratified(classes: Flags, count: int, *, shuffle: bool = False, seed: int = 0) -> Ints:
@@ -40,10 +47,25 @@ def stratified(classes: Flags, count: int, *, shuffle: bool = False, seed: int =
     random, fold_of, dealt = stream(seed) if shuffle else None, np.empty(len(classes), np.intp), 0
     for members in (classes == classes[0], classes != classes[0]):
         size = int(np.count_nonzero(members))
-        folds = np.sort(np.arange(dealt, dealt + size) % count)
+        sizes, first = _sizes(size, count), -dealt % count  # the deal goes on where it stopped
+        folds = np.arange(count).repeat(sizes[first:] + sizes[:first])
         fold_of[members] = folds if random is None else random.permutation(folds)
         dealt += size
     return fold_of
+
+
+def in_turn(fold_of: Ints) -> Ints:
+    """The rows of the first fold, then of the second, and so on. Short integers sort by radix."""
+    return fold_of.astype(np.min_scalar_type(fold_of.max())).argsort(kind="stable")
+
+
+def cut(rows: Ints, sizes: Iterable[int]) -> list[Ints]:
+    return [rows[start:stop] for start, stop in pairwise(accumulate(sizes, initial=0))]
+
+
+def _sizes(rows: int, count: int) -> list[int]:
+    size, longer = divmod(rows, count)
+    return [size + 1] * longer + [size] * (count - longer)
 
 
 def stream(seed: int | Sequence[int]) -> "np.random.RandomState":

@@ -11,7 +11,7 @@ import numpy as np
 
 from featrace.engine.arrays import Floats
 from featrace.engine.family import Family, Model
-from featrace.jobs import finish
+from featrace.jobs import Job, finish
 
 EQUAL = 1e-10  # margins that differ by less are equal
 
@@ -127,7 +127,11 @@ class Judge:
 
     def value_of(self, features: frozenset[int]) -> float:
         """The rule's figure for one model."""
-        score = finish(self.model(features).score())
+        return finish(self.evaluate(features))
+
+    def evaluate(self, features: frozenset[int]) -> Job[float]:
+        """`value_of` as a job."""
+        score = yield from self.model(features).score()
         return float(self.values(np.array([score.loss]), np.array([float(score.rank)]))[0])
 
     @cached_property

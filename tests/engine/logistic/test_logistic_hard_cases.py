@@ -7,6 +7,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from sklearn.datasets import load_breast_cancer
 
+from featrace.engine import slices
 from featrace.engine.folds import Folds, blocks
 from featrace.engine.rules import RULES, Judge
 from featrace.engine.search import METHODS, Bounds, search
@@ -217,3 +218,27 @@ def test_progress_never_goes_back(spoil):
         shares = [0, *job, 1]
         assert len(shares) > 5
         assert shares == sorted(shares)
+
+
+@pytest.mark.parametrize("rule", ["cv", "aic"])
+def test_thin_slices_give_more_yields_and_the_same_numbers(rule, as_if_large, monkeypatch):
+    table, found = level_without_events(ordinary(0, 150, 3, levels=4)), []
+    for work in 2e9, 2e3:
+        monkeypatch.setattr(slices, "SLICE", work)
+        family, shares = table.family(), []
+        looks = finish(
+            search(METHODS["backward"], Judge(RULES[rule], family), Bounds()), shares.append
+        )
+        errors = finish(family.standard_errors(looks[0].features)).slopes
+        found.append((len(shares), np.concatenate([errors, *(x.judgement.values for x in looks)])))
+    (few, whole), (many, sliced) = found
+    assert many > 10 * few
+    assert sliced == pytest.approx(whole, abs=1e-6, nan_ok=True)
+
+
+def test_the_giveaways_are_found_once_and_in_steps(monkeypatch):
+    table = ordinary(0, 60, 3)
+    family = table.adding(table.y + table.X[:, 0] / 100).family()
+    assert len(list(family.relations())) >= 4
+    monkeypatch.setattr("featrace.engine.logistic.family.separates", None)
+    assert (family.giveaways(), family.dependencies()) == ([3], [])

@@ -6,7 +6,6 @@ of one time. The units are dealt as scikit-learn's `KFold` or `StratifiedKFold` 
 
 from __future__ import annotations
 
-from itertools import accumulate, pairwise
 from math import isqrt
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,7 +13,7 @@ import numpy as np
 
 from featrace.data.dataset import FEWEST_ROWS, Related, too_few_rows
 from featrace.engine.arrays import Flags, Floats, Ints
-from featrace.engine.folds import Folds, blocks, stratified
+from featrace.engine.folds import Folds, blocks, cut, in_turn, plain, stratified
 from featrace.messages import InputError, Message, in_quotes
 
 if TYPE_CHECKING:
@@ -47,25 +46,20 @@ class Dealer(NamedTuple):
         unit_of = self._units(rows)
         units = int(unit_of.max()) + 1
         count = self._checked(count, len(rows), units)
-        strata = self.strata(rows, count)
+        strata = self.strata(rows, count, unit_of)
         if strata is None:
-            fold_of = np.empty(units, np.intp)
-            dealt = blocks(units, count, shuffle=self.shuffle, seed=self.seed)
-            for fold, test in enumerate(dealt.tests):
-                fold_of[test] = fold
+            fold_of = plain(units, count, shuffle=self.shuffle, seed=self.seed)
         else:
             fold_of = stratified(strata, count, shuffle=self.shuffle, seed=self.seed)
         fold_of = fold_of[unit_of]
         self._check_classes(rows, fold_of)
-        in_turn = rows[fold_of.argsort(kind="stable")]
-        edges = pairwise(accumulate(np.bincount(fold_of).tolist(), initial=0))
-        return Folds([in_turn[start:stop] for start, stop in edges], None, pool_small)
+        return Folds(cut(rows[in_turn(fold_of)], np.bincount(fold_of).tolist()), None, pool_small)
 
-    def strata(self, rows: Ints, count: int) -> Flags | None:
+    def strata(self, rows: Ints, count: int, unit_of: Ints | None = None) -> Flags | None:
         """Whether each unit has a row of the rarer class, if the folds are to share those out."""
         if self.classes is None or self.in_time:
             return None
-        rare, unit_of = self.rarer_class(rows), self._units(rows)
+        rare, unit_of = self.rarer_class(rows), self._units(rows) if unit_of is None else unit_of
         holds: Flags = np.bincount(unit_of, self.y[rows] == rare) > 0
         holders = int(np.count_nonzero(holds))
         # Neither kind of unit may reach every fold, as when each row is a fold of its own.
@@ -117,9 +111,13 @@ class Dealer(NamedTuple):
 
     def _check_classes(self, rows: Ints, fold_of: Ints) -> None:
         """Every fold's training rows must hold both classes."""
-        for value, label in enumerate(self.classes or ()):
-            folds = fold_of[self.y[rows] == value]
-            if len(folds) == 1:
+        if self.classes is None:
+            return
+        events = np.bincount(fold_of, self.y[rows])
+        for label, counts in zip(
+            self.classes, (np.bincount(fold_of) - events, events), strict=True
+        ):
+            if counts.sum() == 1:
                 raise InputError(
                     Message(
                         "Only one row has the value {value}, so no model can both learn from it "
@@ -127,7 +125,7 @@ class Dealer(NamedTuple):
                         value=in_quotes(label),
                     )
                 )
-            if len(folds) and folds.min() == folds.max():
+            if np.count_nonzero(counts) == 1:
                 raise InputError(
                     Message(
                         "All the rows with the value {value} fall in one fold, so no model can "

@@ -3,21 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from math import log
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from featrace.engine.arrays import Floats, least
-from featrace.engine.family import Coefficients, Family, PerfectFitError, Score, Shape, Work
+from featrace.engine.family import (
+    Coefficients,
+    Family,
+    PerfectFitError,
+    Relations,
+    Score,
+    Shape,
+    Work,
+)
 from featrace.engine.folds import Folds
 from featrace.engine.linear import costs
 from featrace.engine.linear.f_test import log_p
 from featrace.engine.linear.factors import Factors, Reduction, reduce
 from featrace.engine.linear.fit import fit, solve
 from featrace.engine.linear.model import LinearModel
-from featrace.engine.linear.relations import Relations, relations
+from featrace.engine.linear.relations import relations
 from featrace.jobs import Job, portion
 
 if TYPE_CHECKING:
@@ -97,12 +104,6 @@ class Linear(Family):
     def held_out_loss(self, fold: int, coefficients: Coefficients) -> float:
         return self.reduction.held_out_loss(fold, *coefficients)
 
-    def dependencies(self) -> list[list[int]]:
-        return self._relations.dependencies
-
-    def giveaways(self) -> list[int]:
-        return self._relations.giveaways
-
     @classmethod
     def subset_limit(cls, *, held_out: bool) -> int:
         """Held-out error has no bound to prune by. Past 30, a key would not fit 32 bits."""
@@ -123,8 +124,7 @@ class Linear(Family):
 
         return lasso(self.reduction, keep)
 
-    @cached_property
-    def _relations(self) -> Relations:
+    def _find_relations(self) -> Job[Relations]:
         return relations(self.reduction)
 
     def _need_error(self, loss: float) -> None:

@@ -12,7 +12,7 @@ from featrace.engine.linear.factors import Factors, Reduction
 from featrace.engine.linear.first_sweep import independent
 from featrace.engine.linear.fit import solve
 from featrace.engine.linear.qr import triangles
-from featrace.engine.logistic.blocks import row_blocks
+from featrace.engine.logistic.blocks import row_blocks, stretches
 from featrace.engine.logistic.likelihood import deviance, null_deviance
 from featrace.engine.logistic.small_table import SmallTable, is_small
 from featrace.jobs import Job, portion
@@ -48,6 +48,7 @@ class Design:
         self.independent = independent(factors.train, len(terms) - 1)  # as in most tables
         self.held_out = folds is not None
         self.scores: dict[frozenset[int], Score] = {}  # of the models that have been stood on
+        self._compact: Floats | None = None
         every = [np.arange(terms.shape[1])]
         folds = folds or Folds(every, every)
         self.trains = _training_counts(folds, terms.shape[1])
@@ -103,21 +104,24 @@ class Design:
             owned[feature, span.start + 1 : span.stop + 1] = 1
         return owned
 
-    @cached_property
-    def compact(self) -> Floats:
+    def compact(self) -> Job[Floats]:
         """(fold, term, row): a few rows with the inner products of the fold's training rows."""
-        sums = (self.trains * self.terms[0]) @ self.terms.T
-        centred = self.factors.train[..., :-1].mT
-        compact = np.zeros((*sums.shape, centred.shape[2] + 1))
-        compact[..., 0], compact[:, 1:, 1:] = sums / np.sqrt(sums[:, :1]), centred
-        return compact
+        if self._compact is None:
+            sums, centred = np.zeros((len(self.trains), len(self.terms))), self.factors.train
+            for rows in stretches(self.terms.shape[1], 1 + sums.size // 50):
+                sums += (self.trains[:, rows] * self.terms[0, rows]) @ self.terms[:, rows].T
+                yield 0.0
+            compact = np.zeros((*sums.shape, centred.shape[1] + 1))
+            compact[..., 0], compact[:, 1:, 1:] = sums / np.sqrt(sums[:, :1]), centred[..., :-1].mT
+            self._compact = compact
+        return self._compact
 
     def whitening(self, folds: Ints, terms: Ints, working: Flags) -> Job[Floats]:
         """(fit, axis, term): combinations of each fit's terms, orthonormal on its training rows.
 
         On those axes, ill-conditioned columns cost no digits. An idle term's axis is all zeros.
         """
-        columns = self.compact[folds[:, None], terms] * working[..., None]
+        columns = (yield from self.compact())[folds[:, None], terms] * working[..., None]
         fillers = np.eye(terms.shape[1]) * ~working[..., None]
         factor = yield from portion(triangles(np.concatenate([columns, fillers], axis=2).mT), 0, 0)
         axes: Floats = np.linalg.inv(factor).mT * working[..., None] * working[:, None]

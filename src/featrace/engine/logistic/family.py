@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
 from typing import Self
 
 import numpy as np
 
 from featrace.engine.arrays import Floats
-from featrace.engine.family import Coefficients, Family, Shape, Work
-from featrace.engine.folds import Folds
+from featrace.engine.family import Coefficients, Family, Relations, Shape, Work
+from featrace.engine.folds import Folds, cut
 from featrace.engine.linear.factors import Reduction, reduce
 from featrace.engine.linear.relations import relations
 from featrace.engine.logistic.chi_square import log_p
@@ -36,8 +35,8 @@ class Logistic(Family):
         reduction = yield from portion(reduce(X, y, widths, folds, precedence), 0, 0.8)
         rows = np.arange(len(y))
         if folds.trains is None:  # a row is then taken as often as the folds hold it, side by side
-            rows, edges = np.concatenate(folds.tests), accumulate(map(len, folds.tests), initial=0)
-            folds = Folds([np.arange(first, end) for first, end in pairwise(edges)])
+            rows = np.concatenate(folds.tests)
+            folds = Folds(cut(np.arange(len(rows)), map(len, folds.tests)))
         terms = yield from portion(signed_terms(X, y, rows, reduction), 0.8, 1)
         return cls(reduction, terms, folds)
 
@@ -104,13 +103,15 @@ class Logistic(Family):
             return None
         return float(self.reduction.cv.grain[:-1].max() * self.rows**0.5)
 
-    def dependencies(self) -> list[list[int]]:
-        return relations(self.reduction).dependencies
-
-    def giveaways(self) -> list[int]:
-        """The columns of each feature that separates the classes on its own."""
-        alone = [span for span in self.spans if separates(self._terms, self.reduction, span)]
-        return [column for span in alone for column in span]
+    def _find_relations(self) -> Job[Relations]:
+        """The giveaways are the columns of each feature that separates the classes on its own."""
+        dependencies = (yield from portion(relations(self.reduction), 0, 0.5)).dependencies
+        giveaways: list[int] = []
+        for done, span in enumerate(self.spans):
+            if separates(self._terms, self.reduction, span):
+                giveaways += span
+            yield 0.5 + 0.5 * done / len(self.spans)
+        return Relations(dependencies, giveaways)
 
     @classmethod
     def seconds(cls, work: Work, shape: Shape) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from featrace.engine.arrays import Flags, Floats, Ints
-from featrace.engine.logistic.blocks import blocks, inner_products, row_blocks
+from featrace.engine.logistic.blocks import blocks, inner_products, row_blocks, stretches
 from featrace.engine.logistic.design import Design
 from featrace.engine.logistic.likelihood import RESTRAINT, costs, curvatures, doubts
 from featrace.engine.slices import per_slice
@@ -50,13 +50,14 @@ def _fit_batch(
     margins, last = np.zeros(counts.shape), np.full(len(folds), np.inf)
     guide = margins if near is None else near[folds] @ design.terms
     for _ in range(MOST_STEPS):
+        yield 0.0
         steps = yield from _newton_steps(rows, counts, margins, guide)
         changes, lengths = (steps[:, None] @ rows)[:, 0], np.sqrt(np.vecdot(steps, steps))
         long = np.abs(changes).max(axis=1) > SAFE
         if guide is not margins:  # a step by another model's parabola proves nothing
             lengths[:], long[:] = np.inf, True
         if long.any():
-            shares = _line_search(counts[long], margins[long], changes[long])[:, None]
+            shares = (yield from _line_search(counts[long], margins[long], changes[long]))[:, None]
             steps[long] *= shares
             changes[long] *= shares
         found[fits] += steps
@@ -84,32 +85,44 @@ def whitened_rows(design: Design, axes: Floats, terms: Ints) -> Job[Floats]:
 
 def _newton_steps(rows: Floats, counts: Floats, margins: Floats, guide: Floats) -> Job[Floats]:
     """From the margins to the lowest point of the parabola that touches the cost at the guide."""
-    doubt = doubts(guide)
-    curvature = curvatures(doubt)
-    pulls = counts * (doubt - RESTRAINT * guide + curvature * (guide - margins))
-    hessian = yield from inner_products(rows, counts * curvature)
+    fits, width, count = rows.shape
+    hessian, pulls = np.zeros((fits, width, width)), np.zeros((fits, width, 1))
+    for stretch in stretches(count, fits):
+        part, weights, at = rows[..., stretch], counts[:, stretch], guide[:, stretch]
+        doubt = doubts(at)
+        curvature = curvatures(doubt)
+        aims = weights * (doubt - RESTRAINT * at + curvature * (at - margins[:, stretch]))
+        pulls += part @ aims[..., None]
+        hessian += yield from inner_products(part, weights * curvature)
     diagonals = np.einsum("faa->fa", hessian)
     diagonals[diagonals == 0] = 1  # an idle axis, which then takes no step
-    return np.asarray(np.linalg.solve(hessian, rows @ pulls[..., None])[..., 0], dtype=float)
+    return np.asarray(np.linalg.solve(hessian, pulls)[..., 0], dtype=float)
 
 
-def _line_search(counts: Floats, margins: Floats, changes: Floats) -> Floats:
+def _line_search(counts: Floats, margins: Floats, changes: Floats) -> Job[Floats]:
     """How much of each step to take: it is doubled while that pays, or halved until it does."""
 
     def row_costs(at: Floats) -> Floats:
         return costs(at) + RESTRAINT / 2 * np.square(at)
 
-    def rises(fits: Ints, shares: Floats) -> Floats:
-        after = row_costs(margins[fits] + shares[:, None] * changes[fits])
-        rise: Floats = np.vecdot(counts[fits], after - before[fits])
+    def rises(fits: Ints, shares: Floats) -> Job[Floats]:
+        rise = np.zeros(len(fits))
+        for rows in parts:
+            after = row_costs(margins[fits, rows] + shares[:, None] * changes[fits, rows])
+            rise += np.vecdot(counts[fits, rows], after - before[fits, rows])
+            yield 0.0
         return rise
 
-    before, fits, shares = row_costs(margins), np.arange(len(counts)), np.ones(len(counts))
-    best = rises(fits, shares)
+    before, parts = np.empty(margins.shape), stretches(margins.shape[1], len(margins))
+    for rows in parts:
+        before[:, rows] = row_costs(margins[:, rows])
+        yield 0.0
+    fits, shares = np.arange(len(counts)), np.ones(len(counts))
+    best = yield from rises(fits, shares)
     factors = np.where(best < 0, 2.0, 0.5)
     for _ in range(40):
         tried = shares[fits] * factors[fits]
-        rise = rises(fits, tried)
+        rise = yield from rises(fits, tried)
         better = (rise < best[fits]) | (best[fits] > 0)
         fits = fits[better]
         if not len(fits):

@@ -42,17 +42,21 @@ def standard_errors(
     axes = yield from design.whitening(np.zeros(1, dtype=np.intp), terms, working[terms])
     rows = yield from whitened_rows(design, axes, terms)
     counts, margins = design.trains, fitted @ design.terms
+    yield 0.0
     hessian = yield from inner_products(rows, counts * curvatures(doubts(margins)))
     covariance = np.linalg.inv(hessian[0])
+    yield 0.0
     # How the margins would grow with a restraint e times weaker: by 1 or more if separated.
     growth = RESTRAINT * (rows[0] @ (counts[0] * margins)) @ covariance @ rows[0]
     separated = (margins > CERTAIN) | (growth > 0.1)
 
     on_axes = combinations[:, terms[0]] @ axes[0].T
+    yield 0.0
     errors: Floats = np.sqrt(np.vecdot(on_axes @ covariance, on_axes))
     if separated.any():
         others = yield from inner_products(rows, counts * ~separated)
         spreads, directions = np.linalg.eigh(others[0])
+        yield 0.0
         unseen = np.square(on_axes @ directions[:, spreads < 1e-12]).sum(axis=1)
         errors[unseen > 1e-12 * np.vecdot(on_axes, on_axes)] = np.nan
     return errors

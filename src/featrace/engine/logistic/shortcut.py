@@ -14,10 +14,15 @@ import numpy as np
 from featrace.engine.arrays import Flags, Floats
 from featrace.engine.linear.block import FAINT
 from featrace.engine.logistic.bfgs import Inverses, descend
-from featrace.engine.logistic.blocks import blocks, inner_products, row_blocks
+from featrace.engine.logistic.blocks import (
+    inner_products,
+    inverses_of,
+    products,
+    row_blocks,
+    stretches,
+)
 from featrace.engine.logistic.design import MANY_ROWS, Design
 from featrace.engine.logistic.likelihood import RESTRAINT, SURE, curvatures, doubts
-from featrace.engine.slices import per_slice
 from featrace.jobs import Job
 
 LEAP = 8.0  # a margin that grows by more may have landed where the cost is flat, short of the best
@@ -57,35 +62,36 @@ class Batch:
 
         A first step misses by much the same as it did from the model before, so it allows for that.
         """
-        counts, doubt = self.design.trains, doubts(now @ self.rows)
-        hessian = yield from inner_products(self.rows[None], counts * curvatures(doubt))
+        hessian, pulls = yield from _derivatives(self.rows, self.design.trains, now)
         shared, unexplained = yield from _sweep(hessian, works)
         if not np.abs(shared).max() < SINGULAR:
             return Found.nothing(misses.shape)
 
         # A term's direction: if it is in, how the others make up for a change in it; if it is
         # out, the part of it that they do not explain.
-        directions = self.picks @ np.where(works[..., None], shared, unexplained)[:, None]
-        spreads = directions @ hessian[:, None] @ directions.mT  # (fold, flip, slot, slot)
-        plain, inverse_spreads = self._invert(spreads)
+        either = np.where(works[..., None], shared, unexplained)
+        directions = yield from products(self.picks[None], either[:, None])
+        weighed = yield from products(directions, hessian[:, None])
+        spreads = yield from products(weighed, directions.mT)  # (fold, flip, slot, slot)
+        plain, inverse_spreads = yield from self._invert(spreads)
         if not self.design.independent:
             plain &= ~self._tangled(works, unexplained)
         if not plain.any():
             return Found.nothing(misses.shape)
-        scaled, adds = inverse_spreads @ directions, self.adds[:, None, None]
+        scaled, adds = (yield from products(inverse_spreads, directions)), self.adds[:, None, None]
         inverses = Inverses(shared, directions, np.where(adds, scaled, -scaled))
         # 1 for the terms that work after each flip. A flip that is not plain has none to move.
         free = np.abs(works[:, None] - self.own) * plain[:, None]
 
         # The first step is Newton's: along the pull on the new terms, or to 0 for those that go.
-        pulls = ((counts * doubt) @ self.rows.T)[:, None, None] @ directions.mT
+        pulls = pulls[:, None, None] @ directions.mT
         amounts = np.where(adds, pulls, -now[:, None, None] @ self.picks.mT)
         first = now[:, None] + (amounts @ scaled)[:, :, 0]
 
-        rows = self.rows
+        rows, counts = self.rows, self.design.trains
         if self._allows_single_precision(shared, inverse_spreads):
             rows, counts = self.design.singles[0][self.terms], self.design.singles[1]
-        grams = yield from inner_products(self.design.compact[:, self.terms])
+        grams = yield from inner_products((yield from self.design.compact())[:, self.terms])
         pulls_at = partial(_pulls, rows, counts, -RESTRAINT * grams)
         start, tolerances = free * (first + misses), self._tolerances(shared, grams, works)
         ends, settled = yield from descend(pulls_at, start, free, inverses, tolerances, len(rows.T))
@@ -94,16 +100,17 @@ class Batch:
             settled &= ~self.adds | ((yield from _leaps(rows, ends - now[:, None])) < LEAP)
         return Found(settled, ends, (ends - first) * settled[:, None])
 
-    def _invert(self, spreads: Floats) -> tuple[Flags, Floats]:
+    def _invert(self, spreads: Floats) -> Job[tuple[Flags, Floats]]:
         """The flips whose directions are independent in every fold, and the spreads' inverses."""
         if spreads.shape[2] == 1:
-            sizes = spreads[..., 0]
-            inverses = 1 / np.maximum(spreads, FAINT)
-        else:
-            empty_slots = np.eye(spreads.shape[2]) - self.picks @ self.picks.mT
-            sizes, axes = np.linalg.eigh(spreads + empty_slots)
-            inverses = axes / np.maximum(sizes, FAINT)[:, :, None] @ axes.mT
-        return sizes.min(axis=(0, 2)) > FAINT, inverses
+            return spreads.min(axis=(0, 2, 3)) > FAINT, 1 / np.maximum(spreads, FAINT)
+        # With a slight ridge, dependent directions have an inverse too, and its size shows them.
+        ridges = np.where(self.picks.any(axis=2), FAINT / 1e4, 1.0)
+        ridged = spreads + ridges[..., None] * np.eye(ridges.shape[1])
+        inverses = yield from inverses_of(ridged, SINGULAR)
+        return np.abs(inverses).max(axis=(0, 2, 3)) < 1 / FAINT, inverses.clip(
+            -1 / FAINT, 1 / FAINT
+        )
 
     def _tangled(self, works: Flags, unexplained: Floats) -> Flags:
         """The flips of terms that are idle in some fold, or that idle terms are made from."""
@@ -128,19 +135,22 @@ class Batch:
         return tolerances
 
 
+def _derivatives(rows: Floats, counts: Floats, at: Floats) -> Job[tuple[Floats, Floats]]:
+    """Each fold's Hessian, and its pull without the restraint."""
+    hessian, pulls = np.zeros((*at.shape, len(rows))), np.zeros(at.shape)
+    for stretch in stretches(rows.shape[1], len(at) * (1 + len(rows) // 50)):
+        part, weights = rows[:, stretch], counts[:, stretch]
+        doubt = doubts(at @ part)
+        pulls += (weights * doubt) @ part.T
+        hessian += yield from inner_products(part[None], weights * curvatures(doubt))
+    return hessian, pulls
+
+
 def _sweep(hessian: Floats, works: Flags) -> Job[tuple[Floats, Floats]]:
     """The inverse for the working terms, and each other term less its regression on them."""
     identity, both = np.eye(works.shape[1]), works[:, None] & works[..., None]
-    inverse, unexplained = np.where(both, hessian, identity), np.empty(hessian.shape)
-    for folds in blocks(len(hessian), per_slice(3 * len(identity) ** 3)):
-        try:
-            rough = both[folds] * np.linalg.inv(inverse[folds])
-            inverse[folds] = (rough + rough.mT) / 2
-        except np.linalg.LinAlgError:
-            inverse[folds] = SINGULAR
-        unexplained[folds] = identity - hessian[folds] @ inverse[folds]
-        yield 0.0
-    return inverse, unexplained
+    inverse = both * (yield from inverses_of(np.where(both, hessian, identity), SINGULAR))
+    return inverse, identity - (yield from products(hessian, inverse))
 
 
 def _pulls(rows: Floats, counts: Floats, restraints: Floats, at: Floats) -> Job[Floats]:

@@ -9,7 +9,7 @@ from featrace.engine.arrays import Floats
 from featrace.engine.rules import Judge
 from featrace.engine.subsets.keys import Keys
 from featrace.engine.subsets.standings import Standings
-from featrace.jobs import Job
+from featrace.jobs import Job, portion
 
 
 class Best(NamedTuple):
@@ -37,7 +37,10 @@ def best_subsets(
     The free features must be within the family's `subset_limit`.
     """
     keys = Keys(judge.features, keep)
-    standings = Standings(judge, keys, rank_of)
+    asked = {}
+    for model in dict.fromkeys(rank_of):
+        asked[model] = yield from portion(judge.evaluate(model), 0, 0)
+    standings = Standings(judge, keys, asked)
     yield from judge.family.score_subsets(standings)
     leaders = zip(standings.leaders.keys.tolist(), standings.leaders.costs.tolist(), strict=True)
     models = [(keys.model(key), standings.sign * cost) for key, cost in leaders if key >= 0]
@@ -50,4 +53,7 @@ def best_subsets(
             size - len(keep), standings.sign * value
         )
         yield 1.0
-    return Subsets(best, keys.count, keys, standings.listed, spread, tuple(standings.places.ranks))
+    ranks = dict(zip(asked, standings.places.ranks, strict=True))
+    return Subsets(
+        best, keys.count, keys, standings.listed, spread, tuple(ranks[m] for m in rank_of)
+    )

@@ -1,6 +1,6 @@
 """Where a search for the best subsets reports the models that it has scored."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -15,13 +15,13 @@ LISTED = 12  # with up to this many free features, every model's figure is kept
 class Standings:
     """Takes each model that holds the kept features, and that the judge can fit, once."""
 
-    def __init__(self, judge: Judge, keys: Keys, rank_of: Sequence[frozenset[int]]) -> None:
+    def __init__(self, judge: Judge, keys: Keys, asked: Mapping[frozenset[int], float]) -> None:
+        """`asked` has the figure of each model whose place among all is wanted."""
         self.judge, self.keys = judge, keys
         self.sign = -1.0 if judge.rule.higher_is_better else 1.0
         free = len(keys.bits)
         self.leaders, self.spread = Leaders(free), Spread(free)
-        asked = self.sign * np.array([judge.value_of(model) for model in rank_of])
-        self.places = Places([keys.key(model) for model in rank_of], asked)
+        self.places = Places(list(map(keys.key, asked)), self.sign * np.array([*asked.values()]))
         self.listed = np.full(keys.count, np.nan) if free <= LISTED else None
         self.pruned = False  # set by a search that skips models, and tells only the leaders
 
