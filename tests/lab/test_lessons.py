@@ -75,6 +75,10 @@ def test_what_lesson_one_says_in_words_is_so():
     assert frozen.stepwise.move_number < max(frozen.stepwise.now.values())  # the margin decides
 
 
+def test_with_fewer_features_some_luck_is_left():
+    assert at("overfitting", 5).scene.results.facts.forward.mean_optimism > 0.05
+
+
 def test_the_first_answer_stands_and_a_wrong_one_is_corrected():
     controller = at("tour", 1)
     right = right_option(controller)
@@ -94,7 +98,16 @@ def test_the_screen_does_not_print_an_answer_beside_its_question():
 def test_a_guess_is_not_marked():
     controller = act(at("methods", 5), "answer 0")
     assert "A fair guess, but it turns out: Backward." in guide(controller)
-    assert "✗" not in Parsed(markup(act(controller, "show tab:lesson"))).text
+    summary = Parsed(markup(act(controller, "show tab:lesson"))).text
+    assert "✗" not in summary
+    assert "A fair guess" in summary
+
+
+def test_a_lessons_calls_go_into_its_summary_and_not_into_the_tally_of_predict():
+    controller = at("methods", 11)
+    assert call_every_move(controller, False) == 3
+    assert controller.scene.session.progress.called == 0
+    assert "3 of 3 right" in Parsed(markup(act(controller, "show tab:lesson"))).text
 
 
 def test_a_step_is_not_answered_on_another_race():

@@ -21,6 +21,7 @@ from featrace.lessons.facts import Facts, facts_of, told
 from featrace.lessons.steps import Call, Choose, Step
 from featrace.messages import InputError, _
 
+LONGEST_ANSWER = 2000  # letters
 Withheld = Literal["nothing", "commentary", "moves"]
 
 
@@ -112,7 +113,7 @@ def lesson_step(scene: Scene, value: str) -> Session:
     place = scene.state.lesson
     if place is None:
         return scene.session
-    session, wanted = _with_calls_noted(scene, place), LessonPlace(place.lesson, max(0, int(value)))
+    session, wanted = scene.session, LessonPlace(place.lesson, max(0, int(value)))
     if wanted.step >= len(lesson_named(place.lesson).steps):
         return session.with_state(tab="lesson", lesson=None, predict=False)._replace(running=False)
     state = state_for(wanted, scene.state.lang)
@@ -121,8 +122,7 @@ def lesson_step(scene: Scene, value: str) -> Session:
 
 @action
 def leave_lesson(scene: Scene, value: str) -> Session:
-    place = scene.state.lesson
-    return _with_calls_noted(scene, place).with_state(lesson=None) if place else scene.session
+    return scene.session.with_state(lesson=None)
 
 
 @action
@@ -152,7 +152,7 @@ def write(scene: Scene, value: str) -> Session:
     before = answer_to(scene.session, place) if place else None
     if place is None or facts is None or (before and before.given):
         return scene.session
-    draft = Answer(told(step_at(place).prompt, facts), value[:2000], given=False)
+    draft = Answer(told(step_at(place).prompt, facts), value[:LONGEST_ANSWER], given=False)
     return _with_answer(scene.session, place, draft)
 
 
@@ -161,12 +161,11 @@ def sign(scene: Scene, value: str) -> Session:
     return scene.session._replace(progress=scene.session.progress._replace(name=value[:80]))
 
 
-def _with_calls_noted(scene: Scene, place: LessonPlace) -> Session:
+def with_calls_noted(scene: Scene, place: LessonPlace) -> Session:
+    """The tally of a step's calls is its answer."""
     if not isinstance(step_at(place).question, Call) or not is_on_its_race(scene, place):
         return scene.session
     right, made = calls_made(scene, place)
-    if not made:
-        return scene.session
     tally = _("{right} of {asked} right", right=right, asked=made)
     return _with_answer(scene.session, place, Answer(_(step_at(place).prompt), tally))
 

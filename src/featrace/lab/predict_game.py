@@ -40,10 +40,14 @@ def call(scene: Scene, method: str, called: int) -> Session:
         return scene.session
     seen, step = race_progress(scene), scene.state.step
     session = _with_race(scene, seen._replace(calls={**seen.calls, f"{method}.{step}": called}))
+    session = session._replace(last_call=method)
+    if place := scene.state.lesson:  # a lesson's step counts its own calls
+        from featrace.lab.lesson import with_calls_noted
+
+        return with_calls_noted(scene._replace(session=session), place)
     before = session.progress
     right = before.right + is_right(scene, method, step, called)
-    progress = before._replace(right=right, called=before.called + 1)
-    return session._replace(progress=progress, last_call=method)
+    return session._replace(progress=before._replace(right=right, called=before.called + 1))
 
 
 def noting_what_is_shown(scene: Scene) -> Session:

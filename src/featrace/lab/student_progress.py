@@ -22,7 +22,7 @@ class Answer(NamedTuple):
 
 class Progress(NamedTuple):
     races: Mapping[str, RaceProgress] = {}  # by a checksum of the race, the latest last
-    right: int = 0  # of the calls
+    right: int = 0  # of the calls outside lessons
     called: int = 0
     answers: Mapping[str, Answer] = {}  # by "lesson.step"
     name: str = ""  # the student's, for their summary
@@ -30,7 +30,8 @@ class Progress(NamedTuple):
     @property
     def work(self) -> tuple[object, ...]:
         """What the student has put in, as against what they have only seen."""
-        return self.called, self.answers, self.name
+        latest = [RaceProgress(), *self.races.values()][-1]
+        return latest.calls, self.answers, self.name
 
 
 def saved(progress: Progress) -> str:

@@ -85,11 +85,14 @@ _COMPARE_THE_WORK = (
         "data=most",
         N_("In these orchards, nearly every feature matters. Guess first: who will work least?"),
         Choose(_LEAST_WORK, guess=True),
-        N_("Now continue, and watch the bars under “Models” grow."),
+        N_("Now continue, and watch the bars under “Models scored” grow."),
     ),
     Step(
         "data=most",
-        N_("Use the counts to say why Backward is the cheaper here, and Forward was before."),
+        N_(
+            "Use “Models scored” to say why Backward works least here. Why was it Forward when "
+            "only three features mattered?"
+        ),
         Write(after_finish=True),
         N_(
             "Each move costs a look at the chips. Here Backward starts {backward.moves} move from "
@@ -114,7 +117,7 @@ _FOOL_FORWARD = (
                     lambda race: race.forward.first["rooms"] < 0.005,
                 ),
                 Option(
-                    N_("Backward's “beds” and “baths” say the same"),
+                    N_("“beds” and “baths” already tell it what “rooms” would"),
                     lambda race: race.backward.first["rooms"] > -0.005,
                 ),
             )

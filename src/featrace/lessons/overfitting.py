@@ -62,9 +62,9 @@ LESSON = Lesson(
         Step(
             "data=noise&step=99",
             N_(
-                "Over 100 samples Forward reports {forward.mean_score:.3f}, but is worth "
-                "{forward.mean_fresh:.3f}. Yet CV R² is a fair test: it fits on four fifths of "
-                "the rows, and scores on the fifth that is held out. What went wrong?"
+                "On average over 100 samples, Forward's CV R² is {forward.mean_score:.3f} and its "
+                "honest score {forward.mean_fresh:.3f}. Yet CV R² fits on four fifths of the "
+                "rows, and tests fairly on the fifth that is held out. What went wrong?"
             ),
             Choose(
                 (
@@ -77,17 +77,17 @@ LESSON = Lesson(
                 )
             ),
             N_(
-                "It never fitted them, but it tried about {forward.mean_work:.0f} models on the "
-                "same ones and kept the best. Rows that help to choose a model can no longer test "
-                "it."
+                "It never fitted the held-out rows. But it tested {forward.mean_work:.0f} models "
+                "on them, on average, and kept the best. Rows that help to choose a model can no "
+                "longer test it."
             ),
             samples=100,
         ),
         Step(
             "data=noise&rows=500",
             N_(
-                "Now there are 500 rows, not 50. What happens to the gap between the score that "
-                "Forward reports and its honest score?"
+                "With 50 rows, the average gap between Forward's CV R² and its honest score was "
+                "{usual_optimism:.3f}. What happens to it with 500 rows?"
             ),
             Choose(_OPTIMISM),
             N_(
@@ -97,13 +97,16 @@ LESSON = Lesson(
             samples=100,
         ),
         Step(
-            "data=noise&features=8",
-            N_("Back to 50 rows, but with 8 features, not 30. What happens to the gap?"),
+            "data=noise&features=15",
+            N_(
+                "With 50 rows and 30 features, the gap was {usual_optimism:.3f}. What happens to "
+                "it with 50 rows and only 15 features?"
+            ),
             Choose(_OPTIMISM),
             N_(
                 "Over 100 samples it goes from {usual_optimism:.3f} to "
-                "{forward.mean_optimism:.3f}. Fewer features give fewer chances to be lucky. A "
-                "gap just under 0 is luck too."
+                "{forward.mean_optimism:.3f}. Fewer features give fewer chances to be lucky, but "
+                "some are left."
             ),
             samples=100,
         ),

@@ -54,8 +54,8 @@ LESSON = Lesson(
         Step(
             "step=1",
             N_(
-                "Stepwise may both add and remove. At the finish, gold marks the features that "
-                "really matter. Who found exactly those?"
+                "Stepwise may both add and remove. At the finish, a gold stripe on a chip marks a "
+                "feature that really matters. Who kept exactly those?"
             ),
             Choose(
                 (

@@ -141,7 +141,7 @@ def disagreement(race: NamedRace) -> str:
     reason = _difference(race, first, rivals[0]) if rivals else ""
     if race.truth == frozenset() and any(look.features for look in finals.values()):
         chance = _("But no feature here is real, so every pick is chance.")
-        return f"{chance} {reason}".strip()
+        return f"{reason} {chance}".strip()
     return reason
 
 

@@ -31,6 +31,7 @@ class Stage(NamedTuple):
 
 def skeleton(fill: Filler) -> Node:
     text = {"rows": "2", "data_action": "write", "aria_labelledby": "guide-prompt"}
+    text["maxlength"] = str(lesson.LONGEST_ANSWER)
     return h.section("#guide.card.guide", data_guide=True, aria_labelledby="guide-place")[
         h.div(".row.guide-head")[
             fill(h.span, "guide-place"),

@@ -140,7 +140,7 @@ def _marked(name: str, answers: list[Answer | None]) -> Node:
         h.li[
             h.span(".hint")[answer.prompt],
             h.b(".answer")[marks[answer.right], answer.text],
-            hint(answer.correction and _("The answer is: {answer}.", answer=answer.correction)),
+            hint(_correction(answer)),
         ]
         if answer
         else h.li[h.span(".hint")[_("Not answered.")]]
@@ -148,6 +148,14 @@ def _marked(name: str, answers: list[Answer | None]) -> Node:
     ]
     tally = _("Choices: {right} of {asked} right.", right=sum(judged), asked=len(judged))
     return [h.h3[_(lesson_named(name).title)], h.p[tally] if judged else None, h.ol[items]]
+
+
+def _correction(answer: Answer) -> str:
+    if not answer.correction:
+        return ""
+    if answer.right is None:
+        return _("A fair guess, but it turns out: {answer}.", answer=answer.correction)
+    return _("The answer is: {answer}.", answer=answer.correction)
 
 
 def _plan(name: str) -> Node:
