@@ -163,3 +163,19 @@ def test_many_features_scroll_under_their_headings_and_a_status_leads_to_its_mov
     expect(page.locator("#forward-0")).not_to_be_in_viewport()
     for part in ("#stepwise-score", "#next"):
         expect(page.locator(part)).to_be_in_viewport()
+
+
+OFF_THE_TRAIL = """() => {
+  const trail = document.getElementById("course-backward");
+  const end = trail.getPointAtLength(1e9).matrixTransform(trail.getScreenCTM());
+  const box = document.querySelector(".course .runner.backward").getBoundingClientRect();
+  return Math.hypot(box.x + box.width / 2 - end.x, box.y + box.height / 2 - end.y);
+}"""
+
+
+def test_a_runner_stands_at_the_end_of_its_trail_at_every_width(visit):
+    page = visit("index.html#step=1", reduced_motion="reduce")
+    page.wait_for_selector("#course-crowd[d]", state="attached")
+    for width in (360, 800, 1280):
+        page.set_viewport_size({"width": width, "height": 720})
+        assert page.evaluate(OFF_THE_TRAIL) < 2, width

@@ -131,6 +131,7 @@ def _common_slots(scene: Scene) -> Slots:
     page: Attributes = {
         "data-tab": "sheet" if state.sheet else state.tab,
         "data-predict": state.predict,
+        "data-lesson": state.lesson is not None,
         "data-at-start": state.step == 0,
     }
     slots = {

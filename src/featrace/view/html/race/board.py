@@ -74,7 +74,7 @@ def skeleton(shape: Shape, fill: Filler) -> Node:
         names = fill(h.div, "feature-names", "feature-names", aria_hidden="true")
         field = h.div(
             ".tracks.columns.card", style=f"--rows:{shape.features};--lines:{shape.name_lines}"
-        )[h.div(".lanes")[names, tracks]]
+        )[h.div(".lanes")[names, tracks], track.paths(shape.methods, fill)]
     else:
         field = h.div(".tracks.rows", style=f"--across:{shape.features}")[tracks]
     aside = shape.guided or shape.columns
@@ -102,7 +102,7 @@ def slots(scene: Scene, race: NamedRace) -> Slots:
             method,
             asking=method in waiting,
             hiding=method in waiting or scene.results.withheld == "moves",
-            won=method == winner,
+            won=method == winner and scene.results.withheld == "nothing",
         )
     if scene.state.you:
         filled |= own_track.slots(scene, race, scene.results.own, won=winner == YOU)

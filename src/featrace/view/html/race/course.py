@@ -30,6 +30,10 @@ TOUCHING = 0.025  # of the chart
 
 
 def skeleton(runners: Sequence[str], fill: Filler) -> Node:
+    def runner(method: str) -> Node:
+        carrier = fill.open(h.span, f"course-{method}-runner", "carrier")
+        return carrier[h.span(class_=f"runner {method}")[initial(method)]]
+
     lines = [fill.open(h.path, f"course-{method}", f"trail {method}") for method in runners]
     return h.section(".card.course", data_course=True, aria_labelledby="course-title")[
         h.div(".row.apart")[
@@ -43,7 +47,7 @@ def skeleton(runners: Sequence[str], fill: Filler) -> Node:
                     fill.open(h.path, "course-crowd", "models"), lines
                 ],
             ],
-            (fill(h.span, f"course-{method}-runner", f"runner {method}") for method in runners),
+            map(runner, runners),
         ],
         fill(h.p, "course-across", "hint across", aria_hidden="true"),
     ]
@@ -64,9 +68,7 @@ def slots(scene: Scene, race: NamedRace, paths: Mapping[str, Sequence[Look]]) ->
         said.append(f"{method_name(method)}: {xs[-1]}, {numbers.value(scale.rule, ys[-1])}.")
     for method, (x, y) in places.items():
         style = f"--x:{x:.3f};--y:{max(y, 0.03):.3f};--aside:{_steps_aside(places, method)}"
-        filled[f"course-{method}-runner"] = Slot(
-            initial(method), {"style": style, "data-below": y == 0}
-        )
+        filled[f"course-{method}-runner"] = Slot(None, {"style": style, "data-below": y == 0})
     dotted = has_dots(race) and not by_work and not isinstance(results.crowd, InputError)
     models = numbers.count(2 ** (len(race.dataset.names) - len(race.keep)))
     title = _("The course: all {n} models", n=models) if dotted else _("The course")

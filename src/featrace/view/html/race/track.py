@@ -1,5 +1,7 @@
 """One method's track: its status, runner and score, its chips, and the path that it has taken."""
 
+from collections.abc import Sequence
+
 import htpy as h
 from htpy import Node
 from markupsafe import Markup, escape
@@ -35,8 +37,17 @@ def skeleton(method: str, features: int, fill: Filler, *, embed: bool, columns: 
     return frame(method, fill)[
         head(method, fill, status, stops[_("It stops")], plot if columns else None),
         chips.skeleton(method, features, fill),
-        fill(h.p, f"{method}-path", "path"),
-        None if columns else plot,
+        None if columns else [fill(h.p, f"{method}-path", "path"), plot],
+    ]
+
+
+def paths(methods: Sequence[str], fill: Filler) -> Node:
+    """Where tracks are columns, their paths stand below them, each on the whole width."""
+    return h.dl(".paths")[
+        (
+            [h.dt(class_=f"method {one}")[method_name(one)], fill(h.dd, f"{one}-path", "path")]
+            for one in methods
+        )
     ]
 
 
@@ -50,7 +61,7 @@ def head(method: str, fill: Filler, *middle: Node) -> Node:
     return h.div(".track-head")[
         h.b(".method")[method_name(method)],
         middle,
-        lane[h.span(".runner")[h.span[initial(method)]]],
+        lane[h.span(".carrier")[h.span(".runner")[h.span[initial(method)]]]],
         fill(h.b, f"{method}-score", "score"),
     ]
 
