@@ -4,7 +4,7 @@ import os
 import sys
 from importlib import import_module
 
-USUAL = ("startup", "engine", "textbook", "logistic", "stability", "commands", "features")
+USUAL = ("startup", "engine", "textbook", "logistic", "stability", "commands", "features", "pauses")
 NAMES = (*USUAL, "intervals")  # that one takes ten minutes
 
 # One thread, for us and for the peers, with the BLAS kernel that the processor would choose.
