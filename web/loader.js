@@ -24,7 +24,7 @@ function install(entries) {
 
 async function boot() {
   const needed = (name) => orFail(name, unpack(name));
-  decoder = orFail("decoder", loadDecoder());
+  unpacker = orFail("decoder", startUnpacker());
   // The rest waits for the interpreter's bytes, and then downloads while the interpreter starts.
   let interpreterIsHere;
   const rest = new Promise((resolve) => (interpreterIsHere = resolve)).then(() =>
@@ -95,12 +95,15 @@ async function load(...names) {
   await load(...names);
 }
 
-// A copy of the single file that holds these built-in tables, and opens on this link.
+// A copy of the single file that holds this blob of built-in tables, and opens on this link.
 async function offlineFile(tables, link) {
   const copy = ownSource ? ownSource.cloneNode(true) : await fetchSingleFile();
-  copy.querySelector("#built-in").textContent = tables;
+  const gap = `gap${Math.random()}`;
+  copy.querySelector("#built-in").textContent = gap;
   copy.dataset.link = link;
-  return new Blob(["<!doctype html>", copy.outerHTML], { type: "text/html" });
+  await new Promise((resume) => setTimeout(resume)); // parsing and writing each take a while, so the page gets a turn
+  const [before, after] = copy.outerHTML.split(gap);
+  return new Blob(["<!doctype html>", before, tables, after], { type: "text/html" });
 }
 
 async function fetchSingleFile() {

@@ -114,6 +114,8 @@ def test_a_lesson_is_answered_resumed_and_handed_in(visit):
     expect(guide).to_contain_text("✓ Right: study.")
     follow(page, "data=pair&step=99&lesson=methods.13")
     guide.get_by_role("textbox").fill("Two <laps> and their total")
+    page.reload()
+    page.wait_for_selector("main[data-ready]")
     button(guide, "Done").click()
     button(guide, "Finish").click()
     page.get_by_label("Name:").fill("Ana")

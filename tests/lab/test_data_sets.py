@@ -9,7 +9,7 @@ from sklearn.model_selection import KFold, cross_val_score
 
 from featrace.data import examples
 from featrace.jobs import finish
-from featrace.lab import built_in, data_sets, link, saved_file
+from featrace.lab import carried_tables, data_sets, link, saved_file
 from featrace.lab.controller import Controller
 from featrace.messages import InputError
 from tests import hostile
@@ -85,7 +85,7 @@ def test_the_opening_race_does_not_import_the_readers():
 
 def test_a_built_in_table_opens_by_its_stem_with_the_teachers_choices():
     chosen = ("target", "HEIGHT"), ("exclude", "Leaves")
-    key, text = built_in.carry("Year 12 & plants.csv", as_csv(plants()), chosen)
+    key, text = carried_tables.carry("Year 12 & plants.csv", as_csv(plants()), chosen)
     controller = carrying(text, link.write(link.State(data=key)))
     assert controller.fragment == "data=Year%2012%20%26%20plants"
     assert data_sets.menu(controller.scene.session)[key] == "Year 12 & plants.csv"
@@ -96,20 +96,31 @@ def test_a_built_in_table_opens_by_its_stem_with_the_teachers_choices():
 
 def test_a_table_that_cannot_be_raced_is_not_built_in():
     with pytest.raises(InputError, match="depth"):
-        built_in.carry("plants.csv", as_csv(plants()), (("target", "depth"),))
+        carried_tables.carry("plants.csv", as_csv(plants()), (("target", "depth"),))
 
 
-@pytest.mark.parametrize(("name", "key"), [("few.csv", "few-table"), ("Hitters.csv", "Hitters")])
+@pytest.mark.parametrize(("name", "key"), [("few.csv", "few-table"), ("Hitters.csv", "hitters")])
 def test_a_built_in_table_may_take_an_examples_id_but_not_a_samples(name, key):
-    found, text = built_in.carry(name, as_csv(plants()), ())
+    found, text = carried_tables.carry(name, as_csv(plants()), ())
     controller = carrying(text, f"data={key.lower()}")
     assert (found, controller.scene.race.dataset.target) == (key, "leaves")
     assert data_sets.example(controller.scene.session) is None
+    assert [one.lower() for one in data_sets.menu(controller.scene.session)].count(key) == 1
+
+
+def carried(scene):
+    return b"".join(finish(saved_file.carried(scene))).decode()
+
+
+def test_a_table_that_is_packed_in_pieces_comes_out_whole(monkeypatch):
+    monkeypatch.setattr(carried_tables, "PIECE_BYTES", 30)
+    key, text = carried_tables.carry("plants.csv", as_csv(plants()), ())
+    assert carried_tables.unpack(text)[key].file.content == as_csv(plants())
 
 
 def saved_and_opened(controller):
     scene = controller.scene
-    return carrying(finish(saved_file.carried(scene)), link.write(saved_file.opening(scene)))
+    return carrying(carried(scene), link.write(saved_file.opening(scene)))
 
 
 def test_a_saved_file_opens_on_the_same_race():
@@ -122,10 +133,10 @@ def test_a_saved_file_opens_on_the_same_race():
 
 def test_a_saved_file_holds_nothing_of_other_tables():
     controller = give(with_plants("choose use:2:keep"), "<b>.csv", hostile.table())
-    text = finish(saved_file.carried(controller.scene))
+    text = carried(controller.scene)
     assert not any(word in text for word in ("<", "wind", "plants"))
     assert ending(saved_and_opened(controller)) == ending(controller)
-    assert finish(saved_file.carried(act(controller, "show tab:race", "data few").scene)) == "[]"
+    assert carried(act(controller, "show tab:race", "data few").scene) == "[]"
 
 
 def test_of_a_workbook_only_the_sheet_that_is_raced_is_handed_on():
@@ -134,7 +145,7 @@ def test_of_a_workbook_only_the_sheet_that_is_raced_is_handed_on():
     book = as_workbook(marks=plants().assign(soil="Ada Private"), plants=raced)
     teacher = give(opened(), "class.xlsx", book, "reread sheet:plants", "choose exclude-row:9")
     chosen = ("sheet", "plants"), ("exclude-row", "9")
-    built = carrying(built_in.carry("class.xlsx", book, chosen)[1], "data=class")
+    built = carrying(carried_tables.carry("class.xlsx", book, chosen)[1], "data=class")
     for student in (saved_and_opened(teacher), built):
         assert ending(student) == ending(teacher)
         assert "Ada Private" not in student.scene.draft.source.file.content.decode()

@@ -46,11 +46,11 @@ def test_a_link_holds_nothing_of_a_users_table():
 
 
 def test_a_link_to_someone_elses_table_asks_for_the_file_and_keeps_its_settings():
-    controller = opened("data=own&folds=4&rule=bic&step=1")
+    controller = opened("data=own&seed=7&folds=4&rule=bic&step=1")
     assert "never holds" in tab_text(controller)
     assert controller.scene.session.refused == ()
     race = give(controller, "plants.csv", as_csv(plants())).scene.race
-    assert (len(race.folds.tests), race.rule.name) == (4, "bic")
+    assert (len(race.folds.tests), race.rule.name, race.plan.dealer.seed) == (4, "bic", 6)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from featrace.cli import main
 from featrace.messages import InputError
 from featrace.site import downloads, javascript_rewrites, python_rewrites
 from featrace.site.bundles import AT_START, python_bundles
-from featrace.site.machine import cache_folder
+from featrace.site.cache_and_programs import cache_folder
 from featrace.site.rewrites import Rewrite, rewritten
 from featrace.web_files import WEB
 
@@ -90,7 +90,12 @@ def test_printing_has_the_prefixed_colour_rule(built):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [("--target y", "without --table"), ("--table {} --target z", "z"), ("--table {}", "--target")],
+    [
+        ("--target y", "without --table"),
+        ("--shuffle", "without --table"),
+        ("--table {} --target z", "z"),
+        ("--table {}", "--target"),
+    ],
 )
 def test_a_table_that_cannot_be_raced_builds_nothing(options, cause, tmp_path, capsys):
     (tmp_path / "a.csv").write_text("x,y\n" + "".join(f"{n % 7},{n % 5}\n" for n in range(30)))
@@ -123,10 +128,11 @@ def test_a_build_replaces_its_own_files_and_no_others(built, tmp_path):
         (tmp_path / "bundles" / name).write_text("old")
     site.build(tmp_path)
     assert files(tmp_path).keys() - files(built).keys() == {"bundles/notes.txt"}
-    (tmp_path / "index.html").write_text("<title>My course</title>")
-    with pytest.raises(InputError, match="some other page"):
-        site.build(tmp_path)
-    assert "My course" in (tmp_path / "index.html").read_text()
+    for name in ("licences.txt", "index.html"):
+        (tmp_path / name).write_text("<title>My course</title>")
+        with pytest.raises(InputError, match=f"{name} is some other file"):
+            site.build(tmp_path)
+        assert "My course" in (tmp_path / name).read_text()
 
 
 def test_without_node_the_build_says_so(tmp_path, monkeypatch, capsys):

@@ -10,8 +10,8 @@ import pytest
 from featrace.messages import InputError
 from featrace.site.bundles import python_bundles
 from featrace.site.bytecode import in_pyodide
+from featrace.site.cache_and_programs import write_files
 from featrace.site.downloads import NUMPY, PURE_WHEELS, unpacked
-from featrace.site.machine import write_files
 
 TESTS = Path(__file__).parents[1]
 NATIVE = re.compile(

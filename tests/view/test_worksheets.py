@@ -9,8 +9,8 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_score
 
 from featrace.jobs import finish
+from featrace.view.downloads import file_for
 from featrace.view.html import worksheet
-from featrace.view.html.downloads import file_for
 from featrace.view.html.worksheet import answers
 from tests import hostile
 from tests.lab.tables import give, with_plants

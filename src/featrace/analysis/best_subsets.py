@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from featrace.analysis.named_race import refusals
 from featrace.data.dataset import Dataset
-from featrace.engine.family import PerfectFitError, family_named
-from featrace.engine.rules import CV, Judge, Rule, TooFewRowsError
+from featrace.engine.family import family_named
+from featrace.engine.rules import CV, Judge, Rule
 from featrace.engine.subsets.search import Best, Subsets, best_subsets
 from featrace.jobs import Job
 from featrace.messages import InputError, Message
@@ -53,11 +53,3 @@ def check_subset_limit(dataset: Dataset, rule: Rule, kept: int) -> None:
 def _written(count: int) -> str:
     """A single comma would read as a decimal point in some languages."""
     return str(count) if count < 10**6 else f"{count:,}" if count <= 2**50 else f"{count:.1e}"
-
-
-def value_of(judge: Judge, features: frozenset[int]) -> float | None:
-    """The rule's figure for one model, or None where it has none."""
-    try:
-        return judge.value_of(features) if judge.can_fit(features) else None
-    except (PerfectFitError, TooFewRowsError):
-        return None

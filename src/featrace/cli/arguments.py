@@ -53,7 +53,8 @@ def parser() -> ArgumentParser:
     _add_table_options(table)
     _add_model_options(table)
     _add_related_rows(table)
-    _flag(table, "--shuffle", "plain shuffled folds, whatever the table holds")
+    summary = "plain shuffled folds, whatever the table holds"
+    table.add_argument("--shuffle", action="store_const", const=True, help=summary)
     serve = command("serve", "host", "build the site and serve it on 127.0.0.1")
     serve.add_argument("--port", type=int, help="default: 8000, or a free one if that is taken")
     return featrace

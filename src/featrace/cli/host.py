@@ -10,7 +10,7 @@ from featrace import site
 from featrace.cli import console, inputs
 from featrace.data.table import PAGE_LIMITS, prepare_dataset
 from featrace.lab import link
-from featrace.lab.built_in import carry
+from featrace.lab.carried_tables import carry
 from featrace.lab.choices import Chosen
 from featrace.lab.state import State
 from featrace.messages import InputError
@@ -18,7 +18,7 @@ from featrace.site.server import server
 from featrace.web_files import LAB_FILE
 
 USUAL_PORT = 8000
-_RACE_OPTIONS = ("keep", "family")
+_RACE_OPTIONS = ("keep", "family", "shuffle")
 
 
 def build(options: Namespace) -> None:

@@ -87,7 +87,7 @@ def open_data_set(session: Session, key: str) -> Session:
     state, usual = session.state, State()
     if not state.simulated:
         left = session.tables.left_at.get(key, usual)
-        state = state._replace(noise=usual.noise, chosen=left.chosen)
+        state = state._replace(noise=usual.noise, chosen=left.chosen, seed=left.seed)
         if state.folds == usual.folds:
             state = state._replace(folds=left.folds)
         if (state.rule, state.threshold) == (usual.rule, usual.threshold):

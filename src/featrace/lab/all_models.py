@@ -6,10 +6,12 @@ from featrace.analysis.best_subsets import ranking_judge
 from featrace.analysis.named_race import NamedRace, check_lasso
 from featrace.analysis.sizes import SizePaths, paths_by_size
 from featrace.engine.lasso.penalty import Lasso
+from featrace.engine.search import Look
 from featrace.jobs import Job
 from featrace.lab.actions import action
 from featrace.lab.job_runner import JobRunner
 from featrace.lab.model_map import ModelMap, map_models
+from featrace.lab.own_model import look_at
 from featrace.lab.scene import Scene
 from featrace.lab.session import Session
 from featrace.messages import InputError
@@ -21,13 +23,17 @@ class AllModels(NamedTuple):
     lasso: Lasso | InputError | None = None
     model_map: ModelMap | InputError | None = None
     sizes: SizePaths | InputError | None = None
+    own: Look | InputError | None = None  # the student's model
+    worth_a_wait: bool = False  # their dot should not vanish for the moment that scoring it takes
 
 
 def gather(scene: Scene, runner: JobRunner) -> AllModels:
     race = scene.race
     if race is None:
         return AllModels()
-    results = AllModels(runner.ask(_lasso, race), runner.ask(map_models, race))
+    own = runner.ask(look_at, race, scene.state.mine, scene.state.tried)
+    lasso, mapped = runner.ask(_lasso, race), runner.ask(map_models, race)
+    results = AllModels(lasso, mapped, own=own, worth_a_wait=own is None)
     if not scene.state.sizes or results.model_map is None:
         return results
     model_map = results.model_map if isinstance(results.model_map, ModelMap) else None

@@ -4,7 +4,7 @@ from time import perf_counter
 
 from featrace.lab import link, predict_game
 from featrace.lab.actions import ACTIONS
-from featrace.lab.built_in import unpack
+from featrace.lab.carried_tables import NO_TABLES, unpack
 from featrace.lab.job_runner import JobRunner
 from featrace.lab.scene import Scene, gather
 from featrace.lab.session import Session
@@ -19,7 +19,7 @@ PATIENCE = 0.15
 
 class Controller:
     def __init__(
-        self, *, embed: bool = False, progress: Progress | None = None, built_in: str = "[]"
+        self, *, embed: bool = False, progress: Progress | None = None, built_in: str = NO_TABLES
     ) -> None:
         """`built_in` holds the tables that are inside the page, as `pack` wrote them."""
         self.runner = JobRunner()
@@ -96,7 +96,7 @@ def _is_blank(scene: Scene) -> bool:
         return scene.working is not None
     if scene.race is None:
         return scene.failure is None
-    return getattr(scene.results, "details_wait", False)
+    return getattr(scene.results, "worth_a_wait", False)
 
 
 def _settled(scene: Scene) -> Session:

@@ -34,7 +34,7 @@ class RaceResults(NamedTuple):
     predictions: Mapping[frozenset[int], Predictions] | InputError | None = None  # by model
     own: Look | InputError | None = None  # the student's model
     honest: Honest | InputError | None = None
-    details_wait: bool = False  # a chip's details are open, and their models are being fitted
+    worth_a_wait: bool = False  # a chip's details are open, and their models are being fitted
     withheld: Withheld = "nothing"  # until a lesson's question is answered
     facts: Facts | None = None  # for a lesson's step
     crowd: ModelMap | InputError | None = None
@@ -65,7 +65,7 @@ def _for_the_lab(scene: Scene, race: NamedRace, runner: JobRunner) -> RaceResult
     state, results = scene.state, RaceResults()
     if state.chip and (look := scene.look(state.chip.method)):
         fitted = runner.ask(_fit_for_details, race, look, state.chip.feature)
-        results = results._replace(details_wait=fitted is None)
+        results = results._replace(worth_a_wait=fitted is None)
     if state.you:
         results = results._replace(own=runner.ask(look_at, race, state.mine, state.tried))
     models = frozenset(look.features for look in map(scene.look, race.tracks) if look)

@@ -1,7 +1,7 @@
 """What goes into the offline file that Share saves: the table on screen, and the link to open."""
 
 from featrace.jobs import Job
-from featrace.lab.built_in import pack, table_id
+from featrace.lab.carried_tables import NO_TABLES, pack, table_id
 from featrace.lab.scene import Scene
 from featrace.lab.state import State
 from featrace.lab.table_file import OWN
@@ -20,11 +20,12 @@ def file_name(scene: Scene) -> str:
     return f"featrace-{opening(scene).data if has_table else 'offline'}.html"
 
 
-def carried(scene: Scene) -> Job[str]:
+def carried(scene: Scene) -> Job[list[bytes]]:
     """No table but the one on screen, packed."""
-    key, built_in = opening(scene).data, scene.session.tables.built_in
+    key = opening(scene).data
+    table = scene.session.tables.built_in.get(key)
     if scene.state.data == OWN and not isinstance(scene.draft, InputError | None):
         from featrace.lab.workbook_to_csv import to_hand_on
 
-        return pack({key: (yield from to_hand_on(scene.draft))})
-    return pack({key: built_in[key]} if key in built_in else {})
+        table = yield from to_hand_on(scene.draft)
+    return (yield from pack(key, table)) if table else [NO_TABLES.encode()]

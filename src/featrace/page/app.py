@@ -68,9 +68,11 @@ class App:
             self.spawn(self._work())
 
     def _give_up(self) -> None:
-        """What was asked for cannot be fetched, so what is on screen stays."""
-        self.controller.scene = self._drawn
-        self.screen.show(frame.draw(self._drawn))
+        """What was asked for cannot be fetched, so what is on screen stays, and stands still."""
+        paused = self._drawn.session._replace(running=False)
+        self.controller.scene = self._drawn._replace(session=paused)
+        self._keep_time()
+        self.screen.show(frame.draw(self.controller.scene))
 
     def _keep_time(self) -> None:
         """One timer while the race runs, and none otherwise."""

@@ -15,7 +15,7 @@ from featrace.lab.controller import Controller
 from featrace.lab.scene import Scene
 from featrace.messages import InputError, Message, _
 from featrace.page.app import SLICE_SECONDS, App
-from featrace.view.html.downloads import file_for
+from featrace.view.downloads import file_for
 from featrace.view.html.embed_code import embed_code, with_fragment
 
 T = TypeVar("T")
@@ -48,13 +48,29 @@ async def copy(app: App, what: str) -> None:
     box = document.getElementById("copied-text")
     box.value = text
     document.getElementById("copied").hidden = False
+    copied = await _to_clipboard(text)
+    if not copied:
+        box.select()
+    outcome = _("Copied.") if copied else _("Copy this.")
+    document.getElementById("copied-note").textContent = f"{outcome} {note}".strip()
+
+
+async def copy_answers(app: App, value: str) -> None:
+    """A student's summary, as the text that they see."""
+    answers, name = document.getElementById("answers"), document.getElementById("student").value
+    copied = await _to_clipboard(f"{name}\n\n{answers.innerText}".strip())
+    if not copied:
+        window.getSelection().selectAllChildren(answers)
+    note = _("Copied.") if copied else _("The answers are selected: copy them now.")
+    document.getElementById("answers-copied").textContent = note
+
+
+async def _to_clipboard(text: str) -> bool:
     try:
         await window.navigator.clipboard.writeText(text)
-        outcome = _("Copied.")
     except (JsException, AttributeError):  # frames and plain http have no clipboard
-        box.select()
-        outcome = _("Copy this.")
-    document.getElementById("copied-note").textContent = f"{outcome} {note}".strip()
+        return False
+    return True
 
 
 async def download(app: App, kind: str) -> None:
@@ -91,7 +107,7 @@ async def _made(controller: Controller, kind: str) -> tuple[str, Any]:
     if scene.race is None:
         raise scene.failure or InputError(Message("There is no race on screen to save."))
     if kind == "offline":
-        tables = await _in_slices(saved_file.carried(scene))
+        tables = await _in_slices(_blob(await _in_slices(saved_file.carried(scene))))
         try:
             blob = await window.featrace.offlineFile(tables, link.write(saved_file.opening(scene)))
         except JsException:
@@ -100,7 +116,16 @@ async def _made(controller: Controller, kind: str) -> tuple[str, Any]:
             ) from None
         return saved_file.file_name(scene), blob
     name, pieces = await _in_slices(file_for(kind, scene, scene.race, controller.runner))
-    return name, window.Blob.new(to_js([to_js(piece) for piece in pieces]))
+    return name, await _in_slices(_blob(pieces))
+
+
+def _blob(pieces: list[bytes]) -> Job[Any]:
+    """Each piece is copied out of Python by itself. Joining blobs copies nothing."""
+    blobs = []
+    for piece in pieces:
+        blobs.append(window.Blob.new(to_js([to_js(piece)])))
+        yield 1
+    return window.Blob.new(to_js(blobs))
 
 
 async def _raced(controller: Controller) -> Scene:
@@ -134,4 +159,4 @@ async def print_(app: App, value: str) -> None:
     window.print()
 
 
-EFFECTS = {"copy": copy, "download": download, "print": print_}
+EFFECTS = {"copy": copy, "copy-answers": copy_answers, "download": download, "print": print_}

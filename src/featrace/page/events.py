@@ -26,6 +26,7 @@ async def start() -> None:
         "change": _change,
         "keydown": _key,
         "hashchange": _follow_link,
+        "beforeunload": _keep_what_is_typed,
     }
     if not app.controller.scene.session.embed:
         app.spawn(bundles.fetch_in_idle_time())
@@ -58,10 +59,9 @@ def _operate(app: App, control: Any) -> None:
 
 
 async def _act_outside(app: App, action: str, value: str) -> None:
-    from featrace.page.answers import copy_answers
     from featrace.page.effects import EFFECTS
 
-    await (copy_answers() if action == "copy-answers" else EFFECTS[action](app, value))
+    await EFFECTS[action](app, value)
 
 
 def _click(app: App, event: Any) -> None:
@@ -79,6 +79,12 @@ def _change(app: App, event: Any) -> None:
     if control.hasAttribute("data-action"):
         app.screen.forget(control.id)
         _operate(app, control)
+
+
+def _keep_what_is_typed(app: App, event: Any) -> None:
+    """A student's text is reported only when its box loses the focus."""
+    if document.activeElement.id in ("guide-text", "student"):
+        _operate(app, document.activeElement)
 
 
 def _key(app: App, event: Any) -> None:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 
-from featrace.site.machine import Files
+from featrace.site.cache_and_programs import Files
 
 
 def joined(files: Mapping[str, bytes]) -> bytes:

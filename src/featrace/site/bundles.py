@@ -6,12 +6,12 @@ from pathlib import Path
 
 from featrace.site import archive
 from featrace.site.bytecode import compiled
+from featrace.site.cache_and_programs import Files, cached, read_files, run
 from featrace.site.catalogs import catalogs
 from featrace.site.downloads import PYODIDE, unpacked
 from featrace.site.imports import imports, module_name
 from featrace.site.javascript_rewrites import scripts
 from featrace.site.libraries import libraries, pyscript_imports
-from featrace.site.machine import Files, cached, read_files, run
 from featrace.site.packing import packed
 from featrace.web_files import WEB
 
@@ -52,7 +52,14 @@ def python_bundles() -> dict[str, Files]:
         language: {f"featrace/locale/{language}.mo": catalog}
         for language, catalog in catalogs().items()
     }
+    stdlib |= _module_finder([*stdlib, *numpy, *app])
     return {"stdlib": stdlib, "numpy": numpy, "app": app} | later | languages
+
+
+def _module_finder(paths: list[str]) -> Files:
+    files = {module_name(path): path for path in sorted(paths) if path.endswith((".pyc", ".so"))}
+    source = Path(__file__).with_name("module_finder.py").read_text("utf-8")
+    return compiled({"sitecustomize.py": f"{source}\nFILES.update({files!r})".encode()})
 
 
 def _our_files() -> Files:

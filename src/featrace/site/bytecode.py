@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from featrace.site import archive
+from featrace.site.cache_and_programs import Files, cached, program, read_files, run
 from featrace.site.downloads import PYODIDE, unpacked
-from featrace.site.machine import Files, cached, program, read_files, run
 
 _RUNNER = Path(__file__).with_name("pyodide.mjs")
 _COMPILE = """

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from featrace.messages import InputError
-from featrace.site.machine import cache_folder, program, publish, run, scratch
+from featrace.site.cache_and_programs import cache_folder, program, publish, run, scratch
 
 WASM = "pyemscripten_2026_0_wasm32"
 

@@ -9,9 +9,9 @@ from zipfile import ZipFile
 
 from featrace.site import archive
 from featrace.site.bytecode import compiled, in_pyodide
+from featrace.site.cache_and_programs import Files, cached, write_files
 from featrace.site.downloads import NUMPY, PURE_WHEELS, PYODIDE, PYSCRIPT, unpacked
 from featrace.site.imports import imports, module_name
-from featrace.site.machine import Files, cached, write_files
 from featrace.site.python_rewrites import trim
 
 _HERE = Path(__file__).parent

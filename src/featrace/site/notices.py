@@ -5,12 +5,14 @@ from pathlib import Path
 from featrace.site import javascript_rewrites, python_rewrites
 from featrace.site.downloads import BROTLI, NUMPY, PURE_WHEELS, PYODIDE, PYSCRIPT, unpacked
 
+NOTICES_FILE = "licences.txt"
+FIRST_TITLE = "The runtime and its parts"
 _HERE = Path(__file__).with_name("licences")
 
 
 def notices() -> str:
     sections = {
-        "The runtime and its parts": _HERE / "runtime.txt",
+        FIRST_TITLE: _HERE / "runtime.txt",
         f"Pyodide {PYODIDE.version} and hiwire": _HERE / "MPL-2.0.txt",
         "Python": _HERE / "Python.txt",
         f"PyScript {PYSCRIPT.version} and polyscript": unpacked(PYSCRIPT) / "LICENSE",

@@ -14,7 +14,8 @@ from featrace.view.html import frame  # noqa: E402
 
 for embed in (False, True):
     controller = Controller(embed=embed)
-    for fragment in ("", "step=1", "step=999"):
+    # The lab has fetched the rest of our code by the finish. The embed never does.
+    for fragment in ("", "step=1", "step=999") if embed else ("", "step=1"):
         controller.open(fragment)
         frame.draw(controller.scene)
         controller.finish_work()

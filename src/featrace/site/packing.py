@@ -7,8 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from featrace.site import archive
+from featrace.site.cache_and_programs import cached, program, run
 from featrace.site.downloads import BROTLI, unpacked
-from featrace.site.machine import cached, program, run
+from featrace.site.javascript_rewrites import decoder_script
+from featrace.web_files import WEB
 
 _COMPRESS = """
 const fs = require("node:fs"), { brotliCompressSync, constants } = require("node:zlib");
@@ -37,7 +39,7 @@ def _compressed(name: str, content: bytes) -> bytes:
 
 
 def _decoder() -> bytes:
-    folder = unpacked(BROTLI) / "pkg"
-    files = {"script": "brotli_dec_wasm.js", "wasm": "brotli_dec_wasm_bg.wasm"}
-    joined = archive.joined({name: (folder / file).read_bytes() for name, file in files.items()})
+    worker = decoder_script() + (WEB / "unpacker.js").read_bytes()
+    wasm = (unpacked(BROTLI) / "pkg/brotli_dec_wasm_bg.wasm").read_bytes()
+    joined = archive.joined({"worker": worker, "wasm": wasm})
     return gzip.compress(joined, 9, mtime=0)

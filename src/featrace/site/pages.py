@@ -9,6 +9,7 @@ import htpy as h
 from htpy import Node
 from markupsafe import Markup
 
+from featrace.lab.carried_tables import NO_TABLES
 from featrace.messages import _
 from featrace.site import shell
 from featrace.site.bundles import AT_START
@@ -17,7 +18,6 @@ from featrace.site.first_frame import each_language, first_frame, opening_link
 from featrace.view.html.slots import html
 from featrace.web_files import EMBED_FILE, LAB_FILE, OFFLINE_FILE
 
-NO_TABLES = "[]"
 START = """\
 import gc
 gc.disable()  # what the imports make stays for good, so no collection need ever visit it

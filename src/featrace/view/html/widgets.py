@@ -15,7 +15,6 @@ def button(
     classes: str = "",
     *,
     key: str = "",
-    closes: str = "",
     **states: str,
 ) -> Node:
     """A button with an id (or `key`), so that it keeps the focus when its panel is drawn again."""
@@ -25,7 +24,6 @@ def button(
         class_=classes or False,
         data_action=action,
         value=value or False,
-        popovertarget=closes or False,
         **states,
     )[text]
 

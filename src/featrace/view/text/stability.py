@@ -80,11 +80,11 @@ def inclusion_table(survey: Survey) -> TextTable:
     return TextTable([_("Feature"), *map(method_name, shares)], rows)
 
 
-def commonest_table(survey: Survey, method: str, most: int = 5) -> TextTable:
+def commonest_table(survey: Survey, method: str) -> TextTable:
     race, chosen = survey.race, survey.race.finals[method].features
     rows = [
         ["★ " * (features == chosen) + percent(share), feature_list(race, features)]
-        for features, share, _seed in survey.tallies[method].commonest(most)
+        for features, share, _seed in survey.tallies[method].commonest(5)
     ]
     return TextTable(
         [_("Share"), _("Commonest models of {method}", method=method_name(method))], rows

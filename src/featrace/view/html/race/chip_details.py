@@ -31,7 +31,7 @@ def draw(scene: Scene, race: NamedRace) -> Node:
         "{name} on the {method} track", name=quoted(label(race, name)), method=method_name(method)
     )
     close = button(_("Close"), "chip", f"{method}:{feature}", "quiet", key="close")
-    if scene.results.details_wait:
+    if scene.results.worth_a_wait:
         return _card(title, close, working(_("Fitting the models…")))
     scored = look and feature not in look.undetermined
     return _card(

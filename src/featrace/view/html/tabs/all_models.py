@@ -6,10 +6,11 @@ from typing import NamedTuple
 import htpy as h
 from htpy import Node
 
-from featrace.analysis.best_subsets import ranking_judge, value_of
+from featrace.analysis.best_subsets import ranking_judge
 from featrace.analysis.named_race import NamedRace
 from featrace.analysis.notes import MISSING_SIZES
 from featrace.analysis.sizes import SizePaths
+from featrace.engine.search import Look
 from featrace.lab.all_models import AllModels
 from featrace.lab.model_map import ModelMap
 from featrace.lab.scene import Scene
@@ -42,7 +43,8 @@ def slots(scene: Scene) -> Slots:
     results: AllModels = scene.results
     pointer: Slots = {}
     if isinstance(results.model_map, ModelMap):
-        top: Node = _all_models(state, race, results.model_map)
+        own = results.model_map.value(results.own) if isinstance(results.own, Look) else None
+        top: Node = _all_models(state, race, results.model_map, own)
         pointer = model_chart.pointer_slots(
             race, results.model_map, state.zoom, scene.session.pointed
         )
@@ -53,11 +55,9 @@ def slots(scene: Scene) -> Slots:
 
 
 @lru_cache(maxsize=1)  # pointing at a model changes only the marker and its readout
-def _all_models(state: State, race: NamedRace, model_map: ModelMap) -> str:
+def _all_models(state: State, race: NamedRace, model_map: ModelMap, value: float | None) -> str:
     mine = state.mine | race.keep
-    own = Entry(
-        h.b(".method.you")[_("You")], mine, value_of(model_map.judge, mine), count(state.tried)
-    )
+    own = Entry(h.b(".method.you")[_("You")], mine, value, count(state.tried))
     seen = {method: looks[: state.step + 1] for method, looks in race.tracks.items() if looks}
     paths = {
         method: [(look.features, model_map.value(look)) for look in looks]

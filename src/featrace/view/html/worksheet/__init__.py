@@ -11,8 +11,8 @@ from featrace.view.html.slots import Slot, Slots, html
 from featrace.view.html.waiting import in_place_of
 from featrace.view.html.widgets import button, complaint, hint, row
 from featrace.view.html.worksheet.class_key import class_key
+from featrace.view.html.worksheet.drawn_cache import remembered
 from featrace.view.html.worksheet.pages import Heading, heading_of, pages
-from featrace.view.html.worksheet.remembered import remembered
 from featrace.view.text.names import listed, method_name
 
 

@@ -9,8 +9,8 @@ from featrace.lab.worksheet import Sheet
 from featrace.messages import _
 from featrace.view.export.csv_text import as_csv, cell
 from featrace.view.html.worksheet import answers
+from featrace.view.html.worksheet.drawn_cache import remembered
 from featrace.view.html.worksheet.pages import Heading, origin, setting
-from featrace.view.html.worksheet.remembered import remembered
 from featrace.view.text.names import feature_list, method_name
 
 

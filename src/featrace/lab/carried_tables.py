@@ -2,19 +2,27 @@
 
 import json
 from binascii import a2b_base64, b2a_base64
-from collections.abc import Mapping
 from functools import partial
 from pathlib import PurePath
 
+from featrace.data.examples import EXAMPLES
 from featrace.data.simulated.recipes import RECIPES
-from featrace.jobs import finish
+from featrace.jobs import Job, finish
 from featrace.lab.choices import Chosen
 from featrace.lab.table_file import OWN, ChosenTable, TableFile
 
+NO_TABLES = "[]"
+PIECE_BYTES = 3 << 18  # a multiple of 3, so that base64 pads only the last piece
+
 
 def table_id(file_name: str) -> str:
-    """What a link calls a table: its file's stem, unless a simulated data set has that id."""
+    """What a link calls a table: its file's stem. Links ignore case, so no two ids differ in that.
+
+    It takes the place of a real example of that name, but not of a simulated data set.
+    """
     stem = PurePath(file_name).stem.strip() or "table"
+    if stem.lower() in EXAMPLES:
+        return stem.lower()
     return f"{stem}-table" if stem.lower() in (*RECIPES, OWN) else stem
 
 
@@ -25,16 +33,18 @@ def carry(file_name: str, content: bytes, chosen: Chosen) -> tuple[str, str]:
 
     key = table_id(file_name)
     draft = finish(draft_of(ChosenTable(TableFile(file_name, content), chosen)))
-    return key, pack({key: finish(to_hand_on(draft))})
+    return key, b"".join(finish(pack(key, finish(to_hand_on(draft))))).decode()
 
 
-def pack(tables: Mapping[str, ChosenTable]) -> str:
-    """JSON without a "<", so that nothing in it can end the element that holds it."""
-    entries = [
-        [key, file.name, chosen, b2a_base64(_as_bytes(file.content), newline=False).decode()]
-        for key, (file, chosen) in tables.items()
-    ]
-    return json.dumps(entries).replace("<", "\\u003c")
+def pack(key: str, table: ChosenTable) -> Job[list[bytes]]:
+    """Pieces of JSON without a "<", so that nothing in it can end the element that holds it."""
+    head = json.dumps([key, table.file.name, table.chosen]).replace("<", "\\u003c")
+    content = memoryview(_as_bytes(table.file.content))
+    pieces = [f'[{head[:-1]}, "'.encode()]
+    for start in range(0, len(content), PIECE_BYTES):
+        pieces.append(b2a_base64(content[start : start + PIECE_BYTES], newline=False))
+        yield start / len(content)
+    return [*pieces, b'"]]']
 
 
 def unpack(text: str) -> dict[str, ChosenTable]:
