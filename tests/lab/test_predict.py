@@ -37,7 +37,7 @@ def test_each_track_keeps_its_own_feedback_with_the_feature_and_its_number():
     assert said(controller, "backward-status").startswith(
         "✗ You called “study”. The move is: remove height (+0.0045)"
     )
-    assert "does not pass the rule" in said(controller, "result-text")
+    assert "is worth keeping" in said(controller, "result-text")
     assert tally(controller) == (1, 2)
 
 

@@ -52,7 +52,7 @@ _THE_RULES = (
 )
 _CALL_THE_MOVES = (
     Step(
-        "seed=3&predict=1",
+        "seed=29&predict=1",
         N_(
             "The outlines are hidden. Call each track's move by clicking its chip, or “It stops”. "
             "Stepwise may add as Forward does, or remove as Backward does."
@@ -61,7 +61,7 @@ _CALL_THE_MOVES = (
         N_("You have carried out all three methods by hand."),
     ),
     Step(
-        "seed=3&step=99",
+        "seed=29&step=99",
         N_(
             "Work is counted in models scored. Forward scored 1 at the start, and then 8 to choose "
             "its first move. How many did it score to choose its second?"
@@ -85,13 +85,13 @@ _COMPARE_THE_WORK = (
         "data=most",
         N_("In these orchards, nearly every feature matters. Guess first: who will work least?"),
         Choose(_LEAST_WORK, guess=True),
-        N_("Now continue, and watch the bars under “Models scored” grow."),
+        N_("Now continue, run the race, and find “Models scored” in the table."),
     ),
     Step(
         "data=most",
         N_(
-            "Use “Models scored” to say why Backward works least here. Why was it Forward when "
-            "only three features mattered?"
+            "Use the table's “Models scored” to say why Backward works least here. Why was it "
+            "Forward when only three features mattered?"
         ),
         Write(after_finish=True),
         N_(
@@ -172,9 +172,9 @@ _ASSESSMENT = (
     Step(
         "data=stand-in&seed=8&step=4&predict=1",
         N_(
-            "A test: call each next move. Stepwise treats 0.005 as rent. Adding gains the chip's "
-            "number but pays rent; removing gains the number and saves rent. It takes the best "
-            "deal."
+            "Stepwise treats 0.005 as rent. After rent, adding a chip of +0.008 is worth 0.003. "
+            "Removing one of +0.001 saves the rent, so it is worth 0.006. Now a test: call each "
+            "track's next move."
         ),
         Call(),
         N_("Each move follows from the numbers on its track."),

@@ -10,7 +10,7 @@ from pyscript.ffi import create_proxy, is_none
 from featrace.lab.tabs import TABS
 from featrace.page import bundles, files
 from featrace.page.app import App
-from featrace.page.focus import focus, follow_change
+from featrace.page.focus import focus, follow_change, show_lesson_step
 
 _ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
 
@@ -120,6 +120,6 @@ def _arrive(app: App) -> None:
     window.scrollTo(0, 0)
     active = document.activeElement
     if state.lesson and state.tab == "race":
-        focus("guide-prompt", preventScroll=True)
+        show_lesson_step()
     elif is_none(active.offsetParent) or active.id.startswith("tab-"):  # hidden now, or nowhere
         focus(f"tab-{state.tab}", preventScroll=True)

@@ -13,6 +13,12 @@ def focus(name: str, **options: bool) -> None:
         element.focus(**options)
 
 
+def show_lesson_step() -> None:
+    """A step may bring other data, so their question comes into view too."""
+    document.getElementById("question").scrollIntoView()
+    focus("guide-prompt", preventScroll=True)
+
+
 def follow_change(action: str, before: Scene, after: Scene) -> None:
     """Take the focus to whatever has just opened, or back from what has closed."""
     was, now = before.state, after.state
@@ -26,7 +32,7 @@ def follow_change(action: str, before: Scene, after: Scene) -> None:
         waiting = predict_game.waiting(after)
         focus(f"{waiting[0]}-0" if waiting else "next", preventScroll=True)
     elif action == "lesson-step":
-        focus("guide-prompt" if now.lesson else "summary", preventScroll=bool(now.lesson))
+        show_lesson_step() if now.lesson else focus("summary")
     elif action == "answer" and after.session.progress is not before.session.progress:
         focus("guide-onward", preventScroll=True)
     elif action == "leave-lesson":

@@ -138,6 +138,8 @@ def why_not(race: NamedRace, method: str, look: Look, answer: int) -> str:
     if answer not in look.legal:
         return _("{method} may not flip {name}.", method=method_name(method), name=name)
     shown = chip_numbers(race.judge, look)[answer]
-    if not look.judgement.passes[answer]:
-        return _("At {x}, {name} does not pass the rule.", name=name, x=shown)
-    return _("At {x}, {name} passes the rule, but is not the best move.", name=name, x=shown)
+    if look.judgement.passes[answer]:
+        return _("At {x}, {name} could move, but there is a better move.", name=name, x=shown)
+    if answer in look.features:
+        return _("At {x}, {name} is worth keeping.", name=name, x=shown)
+    return _("At {x}, {name} is not worth adding.", name=name, x=shown)

@@ -138,11 +138,23 @@ def disagreement(race: NamedRace) -> str:
     finals = race.finals
     first, *others = finals
     rivals = [name for name in others if finals[name].features != finals[first].features]
-    reason = _difference(race, first, rivals[0]) if rivals else ""
     if race.truth == frozenset() and any(look.features for look in finals.values()):
-        chance = _("But no feature here is real, so every pick is chance.")
-        return f"{reason} {chance}".strip()
-    return reason
+        return _by_chance(race, first, *rivals[:1])
+    return _difference(race, first, rivals[0]) if rivals else ""
+
+
+def _by_chance(race: NamedRace, *methods: str) -> str:
+    """Telling one lucky feature from another would make them sound real."""
+    if len(methods) == 1:
+        return _("But no feature here is real, so every pick is chance.")
+    return _(
+        "But no feature here is real: chance fooled {method} into keeping {n}, and {rival} "
+        "into keeping {other}.",
+        method=method_name(methods[0]),
+        rival=method_name(methods[1]),
+        n=len(race.finals[methods[0]].features),
+        other=len(race.finals[methods[1]].features),
+    )
 
 
 def _difference(race: NamedRace, method: str, rival: str) -> str:

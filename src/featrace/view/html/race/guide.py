@@ -94,7 +94,10 @@ def _stage(scene: Scene, race: NamedRace, place: LessonPlace, facts: Facts) -> S
     if answer and answer.given:
         return _answered(question, answer, why)
     if question.after_finish and not scene.finished:
-        return Stage(None, h.b[_("First run the race: press Start Race, or Next Step.")])
+        first = _("First run the race: press Start Race, or Next Step.")
+        return Stage(
+            None, h.b[_("You can answer at the finish.") if scene.session.running else first]
+        )
     set_at = min(lesson.state_for(place, scene.state.lang).step, scene.last_step)
     moved = scene.state.step != set_at and not (question.after_finish or step.samples)
     again = _set_up_again(place) if moved else None
