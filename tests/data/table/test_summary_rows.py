@@ -58,10 +58,11 @@ def test_a_label_among_numbers_goes_with_its_row():
     assert (table.rows, table.columns[0].values[-1]) == (60, 2019)
 
 
-def test_a_label_and_arithmetic_together_settle_a_row_that_looks_like_data():
-    frame = pd.DataFrame(measurements()).round()[["a", "y"]].rename(index="town {}".format)
-    assert rows_of(frame, frame.median().rename("Median"), index=True).rows == 60
-    assert rows_of(frame, frame.median().rename("Medina"), index=True).rows == 61
+def test_a_blank_where_all_others_have_a_value_settles_a_row_that_looks_like_data():
+    frame = pd.DataFrame(measurements()).round()[["a", "y"]].assign(site=["north", "south"] * 30)
+    means = frame[["a", "y"]].mean().to_frame().T.round({"a": 0, "y": 1})
+    assert rows_of(frame, means).rows == 60
+    assert rows_of(frame, means.assign(site="north")).rows == 61
 
 
 @pytest.mark.parametrize("label", ["Total", "Average", "Mean"])
@@ -84,10 +85,34 @@ def test_a_median_among_the_last_rows_is_data():
     assert rows_of(frame).rows == len(frame)
 
 
+def test_a_row_whose_gaps_were_filled_with_means_is_data():
+    frame = pd.DataFrame(np.random.RandomState(0).lognormal(size=(200, 6)))
+    frame.loc[200] = [*frame.mean()[:5], 0.7]
+    assert rows_of(frame.add_prefix("x")).rows == 201
+
+
+def test_a_total_that_is_given_twice_goes_twice():
+    frame = pd.DataFrame(measurements())
+    assert rows_of(frame, frame.sum(), frame.sum()).rows == 60
+
+
+def test_equal_rows_among_subtotals_are_not_totals_of_each_other():
+    frame = pd.DataFrame(np.repeat(pd.DataFrame(measurements(15)), 2, axis=0)).add_prefix("x")
+    assert rows_of(*in_thirds(frame, lambda part: [part, part.sum()])).rows == 30
+
+
 def ordinary_tables():
     random = np.random.RandomState(0)
     corners = np.array(list(product([-1, 1], repeat=4)))
     yield "a centre point", np.vstack([corners, [0] * 4]) * [1, 2.5, 10, 0.1] + 20
+    for factors in range(2, 6):
+        design = np.vstack([list(product([-1, 1], repeat=factors)), [[0] * factors] * 2])
+        response = (50 + design @ random.uniform(1, 5, factors) + design.prod(axis=1) / 3).round(1)
+        yield f"{factors} factors", np.c_[design * 2.5 + 20, response]
+    for seed in range(40):
+        size = random.normal(10, 2, (40, 1)) * [1, 1.5, 2, 2.5] + random.normal(0, 0.1, (40, 4))
+        yield f"one size in four columns {seed}", size.round(1)
+    yield "a grid", np.c_[list(product(range(1, 15), repeat=3)), 1 + np.arange(14**3) % 3]
     yield "straight lines", np.arange(21)[:, None] * [1.25, 2.5, 3.75]
     yield "one answer throughout", np.vstack([random.randint(1, 6, (80, 12)), [3] * 12, [5] * 12])
     yield "zeros first", np.sort(random.poisson(0.7, (300, 6)) * 2.5, axis=0)

@@ -1,95 +1,154 @@
 """How unlikely it is that a row of data would equal the sum, mean and so on of other rows."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
-from featrace.data.table.summary_statistics import (
-    COUNT,
-    DRIFT,
-    HIGHEST,
-    LOWEST,
-    MEAN,
-    MIXED,
-    SUM,
-    Scales,
-    last_digit,
-    quietly,
-    statistics,
-)
-from featrace.engine.arrays import Floats
+from featrace.engine.arrays import Floats, Ints
 
-NO_EVIDENCE = np.inf  # the chance, as its logarithm, of a row that sums up nothing
-AGREES = 1.0  # that of a row that is no more than consistent with being a summary
-
-_COMMON, _COMMON_EXTREME = 0.1, 0.03  # a value that this share of a column has is no evidence
+QUANTILES = np.array([0, 0.25, 0.5, 0.75, 1])[:, None]
+_SUM, _COUNT, _MEAN = range(3)  # places in `moments`
+_UNITS = 10.0 ** -np.arange(10)
+_SAMPLE_ROWS = 2000
+_TELLING = np.log(0.1)
 _EACH_STATISTIC = np.log(5)  # there are several to choose from
-_UNEXPLAINED_CELL = np.log(10)
-_ODD_GAP = np.log(0.1)  # a gap or a word where the rows of data have numbers
+_STANDS_OUT = np.log(1e-3)
+
+quietly = np.errstate(all="ignore")  # an overflow or an empty column only fails to match
+
+
+class Scales:
+    """What a sample of the rows says of each column. Its methods expect to run `quietly`."""
+
+    @quietly
+    def __init__(self, numbers: Floats) -> None:
+        self._sample = numbers[:: -(-len(numbers) // _SAMPLE_ROWS)]
+        self._ordered = np.sort(self._sample, axis=0)
+        self.count = (self._sample == self._sample).sum(axis=0)
+        quantiles = self.quantiles(QUANTILES)
+        low, first, self.centre, third, high = quantiles
+        self._midway = (low + high) / 2
+        self.unit = np.sort(_last_digit(quantiles), axis=0)[1]
+        self._spread = np.fmax(third - first, self.unit)
+        self._coarsest = np.fmax(self.unit, self._spread / 10) / 2
+
+    def quantiles(self, shares: Floats) -> Floats:
+        """The sample's nearest values to (..., 1) shares from 0 to 1."""
+        return _at(self._ordered, shares * (self.count - 1) + 0.5)
+
+    def slack(self, cells: Floats) -> Floats:
+        """The most by which rounding may have moved a figure, since the spread must outlive it."""
+        slack: Floats = np.fmax(self._coarsest, np.abs(cells) / 300)
+        return slack
+
+    def matches(self, cells: Floats, errors: Floats, terms: int) -> NDArray[np.bool_]:
+        """(statistic, row, column): where the errors are no more than the cells' rounding."""
+        matches = errors <= _last_digit(cells) / 2 + 1e-9 * np.abs(cells)
+        # A sum may be of its terms before their own rounding.
+        matches[_SUM] |= errors[_SUM] <= np.fmin(self.unit * terms**0.5, self.slack(cells))
+        return matches
+
+    def closeness(self, cells: Floats, errors: Floats) -> Floats:
+        """The chance that a cell of its column falls so near to a given number."""
+        finest = np.fmin(self.unit, _last_digit(cells))
+        # The tails are as long as Cauchy's.
+        reach = 2 * (self._spread + (cells - self.centre) ** 2 / self._spread)
+        chance: Floats = np.maximum(2 * errors, finest) / reach
+        return chance
+
+    def evidence(self, cells: Floats, errors: Floats) -> Floats:
+        """ln of that chance, allowing for common values, planned ones, and columns that agree."""
+        ties = np.maximum((cells[..., None] == self._ordered.T).sum(axis=2) - 1, 0)
+        # Squared, since a value that repeats is the likelier to be planned, or to be a limit.
+        chance = np.fmax(self.closeness(cells, errors), ties**2 / self.count)
+        # Anything small rounds to zero, and an experiment's centre point is a mean by design.
+        chance[:, (cells == 0) | (np.abs(cells - self._midway) <= 1e-9 * np.abs(cells))] = 1
+        evidence: Floats = np.log(np.fmin(chance / self._independence, 1))
+        return evidence
+
+    @cached_property
+    def _independence(self) -> Floats:
+        """(column,) the share of its spread that earlier columns leave open, going by ranks."""
+        ranks = np.array(list(map(np.searchsorted, self._ordered.T, self._sample.T)), np.float64)
+        ranks -= ranks.mean(axis=1, keepdims=True)
+        ranks /= np.maximum(np.linalg.norm(ranks, axis=1, keepdims=True), 1)
+        factor = np.linalg.cholesky(ranks @ ranks.T + 1e-12 * np.eye(len(ranks)))
+        return np.asarray(factor.diagonal(), np.float64)
 
 
 @quietly
-def chances(rows: Floats, body: Floats, scales: Scales, *, additive: bool = False) -> Floats:
+def chances(
+    rows: Floats, body: Floats, scales: Scales, stand_out: NDArray[np.bool_] | bool = False
+) -> Floats:
     """(row,) ln of the chance that a row of data would agree so well with the body's statistics.
 
-    With `additive`, the rows may only be sums and means.
+    It is 0 where a row agrees but proves nothing, and infinite where it does not agree.
     """
-    cells, figures = rows[:, None], statistics(body)
-    errors = np.abs(cells - figures)  # (row, statistic, column)
-    matches = errors <= _tolerance(cells, figures, scales)
-    if additive:
-        matches[:, LOWEST:] = False
-    telling = matches & _telling(cells, figures, scales)
-    evidence = np.where(telling, closeness(cells, errors, scales), 0)
-    matches = np.hstack([matches, matches[:, MIXED].any(axis=1, keepdims=True)])
-    mixed = evidence[:, MIXED].min(axis=1, keepdims=True) + np.log(len(MIXED))
-    evidence = np.hstack([evidence, np.minimum(mixed, 0)])
-    filled = cells == cells
-    unexplained, signs = (filled & ~matches).sum(axis=2), (evidence < 0).sum(axis=2)
-    odd_gap = ((scales.count >= 0.99 * len(scales.ordered) - 0.99) & ~filled).any(axis=2)
-    # Beside sums or means may stand a ratio or a weighted mean, but only a few.
-    spare = np.zeros_like(signs)
-    spare[:, [SUM, -1]] = signs[:, [SUM]] // 2
-    spare[:, MEAN] = signs[:, MEAN] // 4
-    # One column can agree by chance, unless the row holds no other number.
-    alone = filled.sum(axis=2) == 1
-    fewest = np.full_like(signs, 2)
-    fewest[:, [SUM, MEAN]] -= np.hstack([alone, alone & odd_gap])
-    fewest[:, LOWEST : HIGHEST + 1] = 3
-    each = evidence.sum(axis=2) + unexplained * _UNEXPLAINED_CELL + _EACH_STATISTIC
-    each += _ODD_GAP * odd_gap * (1 + 2 * alone)
-    # A row that agrees throughout, but only in common values, proves nothing either way.
-    weak = np.where((unexplained == 0) & filled.any(axis=2), AGREES, NO_EVIDENCE)
-    proven = (unexplained <= spare) & (signs >= fewest)
-    best: Floats = np.where(proven, np.minimum(each, weak), weak).min(axis=1)
+    errors = np.abs(rows - _statistics(body)[:, None])  # (statistic, row, column)
+    matches = scales.matches(rows, errors, len(body))
+    evidence = np.where(matches, scales.evidence(rows, errors), 0)
+    evidence[_MEAN] = np.minimum(evidence[_MEAN], evidence[_SUM])
+    filled, signs = rows == rows, (evidence < _TELLING).sum(axis=2)
+    # Only a row of sums or means leaves some columns of numbers blank.
+    vouched = np.tile(stand_out & filled.all(axis=1), (len(errors), 1))
+    vouched[[_SUM, _MEAN]] = stand_out
+    # One column can agree by chance, unless the row holds nothing but sums.
+    several = (signs + vouched > 1) | ((matches[_SUM] == filled).all(axis=1) & (signs[_SUM] > 0))
+    # A copy of another row is one coincidence, however many cells it has.
+    weight = several * (_copies(rows, body) == 0) / _copies(rows, rows)
+    chance = weight * np.minimum(evidence.sum(axis=2) + _EACH_STATISTIC + _STANDS_OUT * vouched, 0)
+    best: Floats = np.where(agree(rows, matches, signs[_SUM]), chance, np.inf).min(axis=0)
     return best
 
 
-def closeness(cells: Floats, errors: Floats, scales: Scales) -> Floats:
-    """ln of the chance that a cell of its column falls so near to a given number."""
-    finest = np.fmin(scales.unit, last_digit(cells))
-    reach = 2 * np.fmax(scales.spread, np.abs(cells - scales.centre))
-    chance: Floats = np.log(np.fmin(np.maximum(2 * errors, finest) / reach, 1))
-    return chance
+def agree(rows: Floats, matches: NDArray[np.bool_], sums: Ints) -> NDArray[np.bool_]:
+    """(statistic, row): whether a row holds that statistic. Means may mix with sums and counts.
+
+    Beside every two sums may stand another number, such as a ratio. Beside means, it would show
+    a row of data whose gaps were filled in.
+    """
+    filled = rows == rows
+    others = filled & ~matches
+    others[_MEAN] &= others[_SUM] & others[_COUNT]
+    agreeing: NDArray[np.bool_] = ~others.any(axis=2)
+    agreeing[_MEAN] = others[_MEAN].sum(axis=1) <= sums // 2
+    agreeing &= filled.any(axis=1)
+    return agreeing
 
 
-def _tolerance(cells: Floats, figures: Floats, scales: Scales) -> Floats:
-    """A summary is rounded, and may be of the rows before their rounding."""
-    size, rounding = np.abs(cells), scales.rounding(cells, last_digit(cells))
-    tolerance = np.repeat(rounding, len(figures), axis=1)
-    tolerance[:, SUM] += np.fmin(scales.unit * np.sqrt(figures[COUNT]), DRIFT * size[:, 0])
-    tolerance[:, COUNT] = 0
-    tolerance += 1e-9 * size
-    return tolerance
+def _copies(rows: Floats, others: Floats) -> Ints:
+    alike = (rows[..., None] == others.T) | (rows != rows)[..., None]  # (row, column, other)
+    count: Ints = alike.all(axis=1).sum(axis=1)
+    return count
 
 
-def _telling(cells: Floats, figures: Floats, scales: Scales) -> NDArray[np.bool_]:
-    """Where a match would say something: not with a common value, nor in a planned column."""
-    low, high = figures[LOWEST], figures[HIGHEST]
-    count, rows = (scales.ordered == cells).sum(axis=1, keepdims=True), len(scales.ordered)
-    # A sum of one term, or the mean of a constant, is that value again.
-    telling = np.repeat((cells != low) & (cells != high) & (cells != 0), len(figures), axis=1)
-    telling[:, [LOWEST, HIGHEST]] = (low < high) & (count <= max(2, _COMMON_EXTREME * rows))
-    # Planned values lie evenly about their middle, and may include a centre point.
-    telling[:, MEAN:HIGHEST] &= np.abs(figures[MEAN] - (low + high) / 2) > 1e-9 * (high - low)
-    telling &= count <= max(2, _COMMON * rows)
-    return telling
+def _statistics(body: Floats) -> Floats:
+    body = np.asfortranarray(body)
+    known = body == body
+    count, total = known.sum(axis=0), np.where(known, body, 0).sum(axis=0)
+    squares = (np.where(known, body - total / count, 0) ** 2).sum(axis=0)
+    places, ordered = QUANTILES * np.maximum(count - 1, 0), np.sort(body, axis=0)
+    below, above = _at(ordered, places), _at(ordered, np.ceil(places))
+    quantiles = below + places % 1 * (above - below)
+    return np.array([*moments(count, total, squares), *quantiles, quantiles[-1] - quantiles[0]])
+
+
+def moments(count: Floats, total: Floats, squares: Floats) -> list[Floats]:
+    """The sum, the count, the mean, and four measures of spread, given the squared deviations."""
+    variance = squares / (count - 1)
+    deviations = np.sqrt([variance, squares / count, variance / count])
+    return [total, count, total / count, variance, *deviations]
+
+
+def _last_digit(values: Floats) -> Floats:
+    """What the last digit of each number is worth: 1, 0.1, 0.01 and so on."""
+    scaled = values[..., None] / _UNITS
+    whole = np.abs(scaled - np.rint(scaled)) <= 1e-12 * np.abs(scaled)
+    whole[..., -1] = True
+    units: Floats = _UNITS[whole.argmax(axis=-1)]
+    return units
+
+
+def _at(ordered: Floats, places: Floats) -> Floats:
+    return ordered[places.astype(np.intp), np.arange(ordered.shape[1])]

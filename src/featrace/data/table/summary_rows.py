@@ -1,173 +1,193 @@
-"""Rows that sum up other rows. Arithmetic decides, so a label and its language do not matter."""
+"""Rows that sum up other rows: all the others, or the stretch next to them.
 
-from bisect import bisect_left
-from collections.abc import Collection, Sequence
+Each search picks out rows whose cells are near a statistic, and `chances` then decides.
+"""
+
+from collections.abc import Iterator, Sequence
 from math import isfinite
 
 import numpy as np
-from numpy.typing import NDArray
 
-from featrace.data.table.summary_evidence import AGREES, NO_EVIDENCE, chances, closeness
-from featrace.data.table.summary_screen import (
-    FEWEST_TERMS,
-    MOST_AT_AN_END,
-    hopeful_ends,
-    is_mostly,
-    may_add_up,
-)
-from featrace.data.table.summary_statistics import Scales, quietly
+from featrace.data.table.summary_evidence import QUANTILES, Scales, agree, chances, moments, quietly
 from featrace.engine.arrays import Floats, Ints
 from featrace.jobs import Job
 
-_MOST_COLUMNS, _MOST_CELLS = 12, 300_000  # enough to be sure
-_SHORT_STRETCH, _LONGEST_STRETCH = 300, 8100
+_MOST_AT_AN_END = 10
+_FEWEST_TERMS = 3
+_MOST_COLUMNS, _MOST_CELLS = 8, 300_000  # enough to be sure
+_STRETCHES = (300, 8100)  # how far to look for a subtotal, at first and at most
+_MOST_WEIGHED = 3
 # Logarithms of the chance that rows of data would agree so well.
 _CERTAIN = np.log(5e-4)
 _FOLLOWS = np.log(0.05)  # enough for one of a run of subtotals
+_EACH_ROW = np.log(10)  # what one more row at an end must make up for
+
+_SIZES = range(1, _MOST_AT_AN_END + 1)
+# How many rows at the top, and at the bottom, may sum up those between.
+_ENDS = np.array([*((0, n) for n in _SIZES), *((n, 0) for n in _SIZES), (1, 1), (1, 2), (1, 3)])
+_ABOVE, _BELOW = _ENDS.T
+_SIZE = _ABOVE + _BELOW
+_OUTER = np.arange(-_MOST_AT_AN_END, _MOST_AT_AN_END)  # rows
+_IN_END = 1.0 * ((_ABOVE[:, None] > _OUTER) & (-_BELOW[:, None] <= _OUTER))  # (end, outer row)
+_INNERMOST = np.where(_BELOW, -_BELOW, _ABOVE - 1)
 
 
-def summary_rows(columns: Sequence[Floats], labelled: Collection[int]) -> Job[list[int]]:
+def summary_rows(columns: Sequence[Floats], gaps: Sequence[Ints]) -> Job[list[int]]:
     """The positions of the summaries, given columns that are not finite where no number is.
 
-    A `labelled` row calls itself a summary. At an end of the table, it only has to agree.
+    `gaps` has, for columns of any kind, the positions of the rows that leave them blank.
     """
-    if not columns or len(columns[0]) <= FEWEST_TERMS:
+    if not columns or len(columns[0]) <= _FEWEST_TERMS:
         return []
     # A summary may leave columns blank, so those that the outermost rows fill come first.
     columns = sorted(columns, key=lambda values: -isfinite(values[0]) - isfinite(values[-1]))
     numbers = np.array(columns[: min(_MOST_COLUMNS, max(3, _MOST_CELLS // len(columns[0])))]).T
     numbers[np.isinf(numbers)] = np.nan
     scales = Scales(numbers)
-    yield 0
     places = np.arange(len(numbers))
     summaries: list[int] = []
-
-    def at_the_ends(numbers: Floats, scales: Scales) -> Job[list[int]]:
-        return _at_the_ends(numbers, scales, places, labelled)
-
-    # The screen looks at a whole table, and the searches at one stretch of it.
-    may_be_inside = len(numbers) > _LONGEST_STRETCH or may_add_up(numbers, scales)
-    for search in (_subtotals, _subtotals_on_top, at_the_ends, _among_the_rest):
-        if len(numbers) > FEWEST_TERMS and (may_be_inside or summaries or search is at_the_ends):
-            found = yield from search(numbers, scales)
-            if found:
-                summaries += places[found].tolist()
-                places, numbers = np.delete(places, found), np.delete(numbers, found, axis=0)
+    while len(numbers) > _FEWEST_TERMS:  # without them, more may show: totals of totals
+        found = (
+            (yield from _subtotals(numbers, scales))
+            or [-1 - row for row in (yield from _subtotals(numbers[::-1], scales))]
+            or (yield from _of_all_others(numbers, scales, places, gaps))
+        )
+        if not found:
+            break
+        summaries += places[found].tolist()
+        places, numbers = np.delete(places, found), np.delete(numbers, found, axis=0)
     return sorted(summaries)
 
 
-def _at_the_ends(
-    numbers: Floats, scales: Scales, places: Ints, labelled: Collection[int]
+def _of_all_others(
+    numbers: Floats, scales: Scales, places: Ints, gaps: Sequence[Ints]
 ) -> Job[list[int]]:
-    """The rows at the top and the bottom that best sum up all those between."""
-    rows = len(numbers)
+    """The rows that best sum up the rest of the table."""
     best, found = _CERTAIN, []
-    for above, below in hopeful_ends(numbers, scales):
+    for rows, doubt in _hopeful_rows(numbers, scales):
         yield 0
-        ends = np.array([*range(above), *range(rows - below, rows)])
-        each = chances(numbers[ends], numbers[above : rows - below], scales)
-        # In sorted data, the outer rows can repeat each other and so be their own extremes.
-        copies = (numbers[ends] == numbers[np.where(ends < above, ends + 1, ends - 1)]).all(axis=1)
-        each[copies] = np.maximum(each[copies], AGREES)
-        each += [2 * _CERTAIN * (place in labelled) for place in places[ends].tolist()]
-        chance, agreeing = np.minimum(each, AGREES).sum(), ends[each < NO_EVIDENCE].tolist()
-        # One row must be certain, and then it is enough that half of the rows agree.
-        if chance < best and each.min() < _CERTAIN and 2 * len(agreeing) >= len(ends):
-            best, found = chance, agreeing
+        own = set(places[rows])
+        # A row stands out if it leaves blank a column that all the rest of the table fills.
+        blank = {place for column in gaps if all(p in own for p in column) for place in column}
+        stand_out = np.array([place in blank for place in places[rows]])
+        each = chances(numbers[rows], np.delete(numbers, rows, axis=0), scales, stand_out)
+        agreeing = each <= 0
+        chance = each[agreeing].sum() + doubt
+        # Among the summaries may be a statistic that is not known here, which stays.
+        if chance < best and agreeing.mean() >= 0.5:
+            best, found = chance, rows[agreeing].tolist()
     return found
 
 
-def _among_the_rest(numbers: Floats, scales: Scales) -> Job[list[int]]:
-    """A total or a mean of all the other rows, which sorting may have put anywhere."""
-    yield 0
-    if len(numbers) > _MOST_CELLS:
-        return []
-    with np.errstate(all="ignore"):
-        known = numbers == numbers
-        sums = np.where(known, numbers, 0).sum(axis=0) - numbers
-    found = []
-    for row in _likeliest(numbers, sums, known.sum(axis=0) - 1, scales):
-        chance = _adds_up(numbers[row], np.delete(numbers, row, axis=0), scales)
-        if chance + np.log(len(numbers)) < _CERTAIN:
-            found.append(row)
-        yield 0
-    return found
+def _hopeful_rows(numbers: Floats, scales: Scales) -> Iterator[tuple[Ints, float]]:
+    """Sets of rows that are worth weighing, each with the evidence that its choice costs."""
+    for above, below in _hopeful_ends(numbers, scales):
+        rows = np.array([*range(above), *range(len(numbers) - below, len(numbers))])
+        yield rows, _EACH_ROW * (len(rows) - 1)
+    if len(numbers) <= _MOST_CELLS:  # sorting may have put a total or a mean anywhere
+        terms = _terms(numbers)
+        with np.errstate(all="ignore"):
+            others = terms.sum(axis=2, keepdims=True) - terms
+        for row, _start in _nearest(numbers, others[None], scales):
+            yield np.array([row]), np.log(len(numbers))
 
 
-def _subtotals_on_top(numbers: Floats, scales: Scales) -> Job[list[int]]:
-    found = yield from _subtotals(numbers[::-1], scales)
-    return [len(numbers) - 1 - row for row in found]
+@quietly
+def _hopeful_ends(numbers: Floats, scales: Scales) -> list[list[int]]:
+    """The ends whose innermost row is near a statistic of the rows between."""
+    offsets, known = _terms(numbers - scales.centre)
+    outer = _OUTER % len(numbers)
+    count, total, squares = (
+        terms.sum(axis=1) - _IN_END @ terms.T[outer] for terms in (known, offsets, offsets**2)
+    )
+    figures = moments(count, total + count * scales.centre, np.abs(squares - total**2 / count))
+    # Without the ends, a quantile moves by at most so many places. A sample adds its own error.
+    sampled = scales.count < count
+    shift = (_SIZE[:, None] + 1) / scales.count + sampled * 2 / np.sqrt(scales.count)
+    shares = QUANTILES[:, None] + np.array([-shift, shift])[:, None]
+    least, most = scales.quantiles(np.fmin(np.fmax(shares, 0), 1))  # (quantile, end, column)
+    least[0], most[-1] = -np.inf, np.inf
+    rows = numbers.take(_INNERMOST, axis=0, mode="wrap")
+    errors = np.abs(np.array([*figures, *np.minimum(np.maximum(rows, least), most)]) - rows)
+    matches = scales.matches(rows, errors, len(numbers))
+    hopeful = agree(rows, matches, matches[0].sum(axis=1)).any(axis=0)
+    hopeful &= len(numbers) - _SIZE >= np.maximum(_SIZE, _FEWEST_TERMS)
+    ends: list[list[int]] = _ENDS[hopeful].tolist()
+    return ends
 
 
 def _subtotals(numbers: Floats, scales: Scales) -> Job[list[int]]:
-    """Rows that each sum up the stretch above them, be there a grand total on top or not."""
-    for first in (0, 1):
-        found: list[int] = []
-        start = section = first
-        total = 0.0
-        while hit := _next_subtotal(numbers, start, scales, expected=bool(found)):
-            row, chance = hit
-            stretch = numbers[start:row]
-            while chance < _FOLLOWS:  # the rows straight below may say more, or sum up more
-                found.append(row)
-                total, row = total + chance, row + 1
-                if row == len(numbers):
-                    break
-                chance = chances(numbers[row : row + 1], stretch, scales)[0]
-                if chance >= _FOLLOWS and _closes_section(numbers, section, found, scales):
-                    chance, section = 2 * _FOLLOWS, row + 1
-            start = row
-            yield 0
-        # Subtotals go on to the end. One stretch alone is for the search at the ends.
-        several = bool(found) and found[-1] - found[0] >= len(found)
-        if several and len(numbers) - start <= MOST_AT_AN_END and total < 2 * _CERTAIN:
-            return found
+    """Rows that each sum up the stretch above them."""
+    found: list[int] = []
+    start, stretches, total = 0, 0, 0.0
+    yield 0
+    while hit := _next_subtotal(numbers[start:], scales, expected=bool(found)):
+        first, row, chance = hit
+        stretch, start = numbers[start + first : start + row], start + row
+        stretches += len(stretch) > 1
+        while True:  # the rows straight below may say more about the same stretch
+            found.append(start)
+            total, start = total + chance, start + 1
+            if start == len(numbers):
+                break
+            chance = chances(numbers[start : start + 1], stretch, scales)[0]
+            if chance >= _FOLLOWS:
+                break
         yield 0
-    return []
+    # Subtotals go on to the end. One stretch alone is all the other rows.
+    to_the_end = len(numbers) - start <= _MOST_AT_AN_END
+    return found if stretches > 1 and to_the_end and total < 2 * _CERTAIN else []
 
 
 @quietly
 def _next_subtotal(
-    numbers: Floats, start: int, scales: Scales, *, expected: bool
-) -> tuple[int, float] | None:
-    """The first row that sums up the rows from `start` to it, and the chance of that."""
-    for size in (_SHORT_STRETCH, _LONGEST_STRETCH):
-        window = numbers[start : start + size]
-        known = window == window
-        if expected and known[1:2].any() and (window[0] == window[1])[known[1]].all():
-            return start + 1, _FOLLOWS - 1  # the total of a single row
-        sums, counts = np.where(known, window, 0).cumsum(axis=0), known.cumsum(axis=0)
-        for place in _likeliest(window[2:], sums[1:-1], counts[1:-1], scales):
-            stop = place + 2
-            chance = _adds_up(window[stop], window[:stop], scales)
-            if chance + np.log(stop) < _FOLLOWS:
-                return start + stop, chance
+    numbers: Floats, scales: Scales, *, expected: bool
+) -> tuple[int, int, float] | None:
+    """The first stretch that the row below it sums up, and the chance of that.
+
+    It starts in the first row, or in the second, since the first may be a larger total.
+    """
+    if len(numbers) < 2:
+        return None
+    for size in _STRETCHES:
+        window = numbers[:size]
+        terms = _terms(window)
+        above = terms.cumsum(axis=2) - terms
+        for row, first in _nearest(window, np.array([above, above - terms[..., :1]]), scales):
+            if row - first > 1:
+                chance = chances(window[row : row + 1], window[first:row], scales)[0]
+                if chance + np.log(row) < _FOLLOWS:
+                    return first, row, chance
         if len(window) < size:
             break
-    return None
+    known = numbers[1] == numbers[1]
+    of_one_row = expected and known.any() and (numbers[0] == numbers[1])[known].all()
+    return (0, 1, 0) if of_one_row else None
 
 
-def _closes_section(numbers: Floats, start: int, found: list[int], scales: Scales) -> bool:
-    """Whether the row below the last subtotal sums up several stretches, from `start` on."""
-    row = found[-1] + 1
-    if not 2 < row - start <= _LONGEST_STRETCH:
-        return False
-    inner = [place - start for place in found[bisect_left(found, start) :]]
-    section = np.delete(numbers[start:row], inner, axis=0)
-    return len(section) > 1 and _adds_up(numbers[row], section, scales) < 2 * _FOLLOWS
-
-
-def _adds_up(row: Floats, body: Floats, scales: Scales) -> float:
-    return float(chances(row[None], body, scales, additive=True)[0])
+def _terms(numbers: Floats) -> Floats:
+    """(2, column, row) what each cell adds to a sum, and to a count."""
+    known = numbers.T == numbers.T
+    return np.array([np.where(known, numbers.T, 0), known])
 
 
 @quietly
-def _likeliest(rows: Floats, sums: Floats, counts: NDArray[np.number], scales: Scales) -> list[int]:
-    """Of the rows that are near their own sums, the nearest; and likewise for their means."""
-    found = set()
-    for figures in (sums, sums / counts)[: rows.shape[1]]:  # one mean proves nothing
-        errors = np.abs(rows - figures)
-        near = np.flatnonzero(is_mostly(scales.near(rows, errors), rows))
-        if len(near):
-            found.add(int(near[closeness(rows[near], errors[near], scales).sum(axis=1).argmin()]))
-    return sorted(found)
+def _nearest(numbers: Floats, totals: Floats, scales: Scales) -> list[tuple[int, int]]:
+    """A few rows, in order, that are nearest to a sum or a mean of their own, and to which one.
+
+    `totals` is (which, 2, column, row): sums and counts. It is overwritten.
+    """
+    totals = totals.swapaxes(0, 1)
+    np.divide(totals[0], totals[1], out=totals[1])
+    totals -= numbers.T
+    errors = np.abs(totals, out=totals)
+    near = (errors <= scales.slack(numbers).T).view(np.uint8).sum(axis=2, dtype=np.uint8)
+    filled = (numbers == numbers).sum(axis=1, dtype=np.uint8)
+    figure, which, rows = (3 * near >= np.maximum(2 * filled, 1)).nonzero()  # as `agree` asks
+    if not len(rows):
+        return []
+    closeness = np.fmin(scales.closeness(numbers[rows], errors[figure, which, :, rows]), 1)
+    chance = np.log(closeness.prod(axis=1) * (rows + 1))
+    best = chance.argsort(kind="stable")[:_MOST_WEIGHED]
+    best = np.sort(best[chance[best] < _FOLLOWS])  # sums first: chance gives a mean more often
+    return list(zip(rows[best].tolist(), which[best].tolist(), strict=True))

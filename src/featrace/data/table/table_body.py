@@ -1,6 +1,5 @@
 """From raw columns, of a file or a data frame, to classified columns without summary rows."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress, islice
@@ -14,16 +13,9 @@ from featrace.data.table.decimal_marks import ambiguity, assumption, choose_mark
 from featrace.data.table.levels import number_label
 from featrace.data.table.limits import Limits
 from featrace.data.table.summary_rows import summary_rows
-from featrace.data.table.summary_screen import MOST_AT_AN_END
+from featrace.engine.arrays import Floats, Ints
 from featrace.jobs import Job, portion
 from featrace.messages import Counted, Message, listing
-
-_SUMMARY_LABEL = re.compile(
-    r"(?i)\W*(?:(?:grand|sub)\W?)?(?:total\w*|sum\w{0,2}|somme|gesamt\w*|итого|合計|合计|mean|average|avg"
-    r"|median\w?|m[eé]dia|mittelwert|moyenne|promedio|s\.?d|st\w*\W*dev\w*|std|m(?:in|ax)(?:imum)?"
-    r"|count)\W*(?:general)?"
-)
-_LABEL_COLUMNS = 4
 
 
 def make_table(
@@ -31,9 +23,9 @@ def make_table(
 ) -> Job[Table]:
     """`decimal` is the mark that the user chose, and `usual` the one that the format suggests."""
     columns, notes = yield from portion(_classified(raws, decimal, usual), 0, 0.9)
-    numbers = [c.partial_values if c.values is None else c.values for c in columns if _measures(c)]
-    measured = [values for values in numbers if values is not None]
-    summaries = yield from portion(summary_rows(measured, _labelled(raws)), 0.9, 0.92)
+    measured = [n for n in map(_numbers, filter(_measures, columns)) if n is not None]
+    gaps = [_gaps(c) for c in columns if c.missing or c.partial_values is not None]
+    summaries = yield from portion(summary_rows(measured, gaps), 0.9, 0.92)
     row_numbers = np.array(raws[0].row_numbers, np.intp)
     if summaries:
         notes.append(_skipped(raws, summaries))
@@ -56,19 +48,19 @@ def _preview(raw: RawColumn, kept: list[bool]) -> tuple[str, ...]:
     return tuple(map(tidy, islice(compress(cells, kept), PREVIEW_ROWS)))
 
 
-def _labelled(raws: Sequence[RawColumn]) -> set[int]:
-    """The outer rows that call themselves a summary, in a word that is no level of its column."""
-    found = set()
-    texts = [raw.content for raw in raws[:_LABEL_COLUMNS] if isinstance(raw.content, Cells)]
-    for cells in texts:
-        for place, cell in cells.outermost(MOST_AT_AN_END).items():
-            if _SUMMARY_LABEL.fullmatch(cell) and cells.occurrences(cell) == 1:
-                found.add(place)
-    return found
+def _numbers(column: Column) -> Floats | None:
+    return column.partial_values if column.values is None else column.values
 
 
 def _measures(column: Column) -> bool:
     return column.kind in ("number", "faulty") and column.raw.declared != "number"
+
+
+def _gaps(column: Column) -> Ints:
+    """The rows that have no value, or a word where the others have a number."""
+    if (numbers := _numbers(column)) is not None:
+        return np.flatnonzero(~np.isfinite(numbers))
+    return np.flatnonzero(column.text.codes < 0 if column.text else [])
 
 
 def _skipped(raws: Sequence[RawColumn], positions: list[int]) -> Message:
