@@ -61,8 +61,6 @@ def number_labels(title: str, filled: Floats) -> Literal["ids", "dates"] | None:
 
 def _counts_rows(filled: Floats) -> bool:
     """Whether the values keep rising, or are 1 to n in any order."""
-    if are_years(filled):
-        return False
     in_order = bool((filled[1:] > filled[:-1]).all())
     return in_order or bool((np.diff(np.sort(filled)) == 1).all())
 

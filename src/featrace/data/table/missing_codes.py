@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from featrace.data.table.levels import value_counts
-from featrace.engine.arrays import Floats, Ints
+from featrace.engine.arrays import Floats
 
 # 9, 99, 99.9, 999.99 and so on, with either sign.
 _NINES = frozenset(
@@ -30,13 +30,13 @@ def missing_codes(filled: Floats) -> list[float]:
         return []
     distinct, counts = value_counts(filled)
     start, stop = _without_suspects(distinct)
-    rest, rest_counts = distinct[start:stop], counts[start:stop]
-    if len(rest) < 2 or rest_counts.sum() < _FEWEST_OTHER_CELLS:
+    rest = distinct[start:stop]
+    if len(rest) < 2 or counts[start:stop].sum() < _FEWEST_OTHER_CELLS:
         return []
     codes = [
         float(distinct[place])
         for place in (*range(start), *range(stop, len(distinct)))
-        if _is_code(float(distinct[place]), int(counts[place]), rest, rest_counts)
+        if _is_code(float(distinct[place]), int(counts[place]), rest)
     ]
     among_positives = rest[0] >= 0 and all(value in codes for value in distinct[:start].tolist())
     return [code for code in codes if code in _NINES or among_positives]
@@ -54,20 +54,17 @@ def _without_suspects(distinct: Floats) -> tuple[int, int]:
     return start, stop
 
 
-def _is_code(value: float, count: int, rest: Floats, rest_counts: Ints) -> bool:
+def _is_code(value: float, count: int, rest: Floats) -> bool:
     low, high = float(rest[0]), float(rest[-1])
-    gap = max(value - high, low - value)
-    if abs(value) < 10 and len(rest) < 6 and not 2 <= count < 0.8 * rest_counts.mean():
-        return False  # the end of a count's tail, or a planned level, as in doses of 1, 3 and 9
-    if value > 0:
-        long_tailed = rest[len(rest) // 2] - low < (high - low) / 4
-        far = max((high - low) * (_LONG_TAIL_GAP if long_tailed else 1), value / 5)
-        return gap > far and not _are_prices(rest)
-    if gap > high - low:
-        return count > 1 or value in _NINES or value == -1
-    # Nearer than that, it must pile up below a floor at which the other values crowd.
-    lowest: list[float] = rest[:5].tolist()
-    return low >= 0 and count > 2 and gap > 3 * (lowest[-1] - low) / (len(lowest) - 1)
+    gap, step = (value - high, high - rest[-2]) if value > 0 else (low - value, rest[1] - low)
+    if gap <= 3 * step:
+        return False  # one more step of the same scale, as in doses of 1, 3 and 9
+    if count == 1 and value != -1 and (value == 9 or value not in _NINES):
+        return False  # a lone wild cell cannot be judged
+    if value < 0:
+        return gap > high - low or (low >= 0 and count > 2)
+    long_tailed = rest[len(rest) // 2] - low < (high - low) / 4
+    return gap > (high - low) * (_LONG_TAIL_GAP if long_tailed else 1) and not _are_prices(rest)
 
 
 def _are_prices(rest: Floats) -> bool:
