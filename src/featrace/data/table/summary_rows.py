@@ -121,7 +121,8 @@ def _subtotals(numbers: Floats, scales: Scales) -> Job[list[int]]:
     found: list[int] = []
     start, stretches, total = 0, 0, 0.0
     yield 0
-    while hit := _next_subtotal(numbers[start:], scales, expected=bool(found)):
+    # A single row has a total too, but where most do, they are only copies.
+    while hit := _next_subtotal(numbers[start:], scales, single=len(found) < 5 * stretches):
         first, row, chance = hit
         stretch, start = numbers[start + first : start + row], start + row
         stretches += len(stretch) > 1
@@ -141,7 +142,7 @@ def _subtotals(numbers: Floats, scales: Scales) -> Job[list[int]]:
 
 @quietly
 def _next_subtotal(
-    numbers: Floats, scales: Scales, *, expected: bool
+    numbers: Floats, scales: Scales, *, single: bool
 ) -> tuple[int, int, float] | None:
     """The first stretch that the row below it sums up, and the chance of that.
 
@@ -161,7 +162,7 @@ def _next_subtotal(
         if len(window) < size:
             break
     known = numbers[1] == numbers[1]
-    of_one_row = expected and known.any() and (numbers[0] == numbers[1])[known].all()
+    of_one_row = single and known.any() and (numbers[0] == numbers[1])[known].all()
     return (0, 1, 0) if of_one_row else None
 
 
@@ -173,7 +174,7 @@ def _terms(numbers: Floats) -> Floats:
 
 @quietly
 def _nearest(numbers: Floats, totals: Floats, scales: Scales) -> list[tuple[int, int]]:
-    """A few rows, in order, that are nearest to a sum or a mean of their own, and to which one.
+    """A few rows that are nearest to a sum or a mean of their own, and `which` one that is.
 
     `totals` is (which, 2, column, row): sums and counts. It is overwritten.
     """
@@ -183,7 +184,7 @@ def _nearest(numbers: Floats, totals: Floats, scales: Scales) -> list[tuple[int,
     errors = np.abs(totals, out=totals)
     near = (errors <= scales.slack(numbers).T).view(np.uint8).sum(axis=2, dtype=np.uint8)
     filled = (numbers == numbers).sum(axis=1, dtype=np.uint8)
-    figure, which, rows = (3 * near >= np.maximum(2 * filled, 1)).nonzero()  # as `agree` asks
+    figure, which, rows = (3 * near >= np.maximum(2 * filled, 1)).nonzero()  # two in three
     if not len(rows):
         return []
     closeness = np.fmin(scales.closeness(numbers[rows], errors[figure, which, :, rows]), 1)
