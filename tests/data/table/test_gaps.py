@@ -53,6 +53,11 @@ def test_an_empty_cell_that_means_something_is_found_to_matter(cells):
     assert (set(result.features), result.cv_r2 > 0.97) == ({"a", "b", "extra"}, True)
 
 
+def test_cells_that_are_empty_or_say_so_are_one_level():
+    found = dataset("x,k,y\n1,(empty),4\n3,,7\n5,(empty),2\n6,,9\n2,z,\n")
+    assert (found.names, list(found.set_aside)) == (("x",), ["k"])
+
+
 def test_useless_columns_with_gaps_cost_no_rows():
     table = measurements(200)
     junk = np.random.RandomState(1).standard_normal((3, 200)).round(2)
@@ -100,6 +105,8 @@ def test_a_code_far_outside_its_column_is_missing(cells, codes):
         [*range(-2, 30)] * 3,
         [*AGES, -37],
         [*AGES, 480],
+        [0.5, 1.5, 2, 2.5, 3] * 4 + [9],
+        [-1e308, 1e308] * 5 + [-1.7e308],
     ],
 )
 def test_other_values_at_a_columns_end_stay(cells):

@@ -113,6 +113,8 @@ def ordinary_tables():
         size = random.normal(10, 2, (40, 1)) * [1, 1.5, 2, 2.5] + random.normal(0, 0.1, (40, 4))
         yield f"one size in four columns {seed}", size.round(1)
     yield "a grid", np.c_[list(product(range(1, 15), repeat=3)), 1 + np.arange(14**3) % 3]
+    pairs = np.repeat(np.random.RandomState(1).normal(50, 10, (90, 2)).round(), 2, axis=0)
+    yield "a chance mean above copies", np.vstack([[[41, 62], [57, 44], [49, 53]], pairs])
     yield "straight lines", np.arange(21)[:, None] * [1.25, 2.5, 3.75]
     yield "one answer throughout", np.vstack([random.randint(1, 6, (80, 12)), [3] * 12, [5] * 12])
     yield "zeros first", np.sort(random.poisson(0.7, (300, 6)) * 2.5, axis=0)

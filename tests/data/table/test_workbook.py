@@ -85,8 +85,13 @@ def test_false_dimensions_change_nothing(claim):
         (b'r="C5"', b'r="XFD5"', "16,384 columns"),
         (b'<row r="5"', b'<row r="2000000000"', "damaged"),
         (b"</sheetData>", b"<", "damaged"),
+        (
+            b"</sheetData>",
+            b'</sheetData><mergeCells><mergeCell ref="A:B"/></mergeCells>',
+            "damaged",
+        ),
     ],
-    ids=["swollen", "wide", "tall", "broken"],
+    ids=["swollen", "wide", "tall", "broken", "merged without rows"],
 )
 def test_a_hostile_workbook_is_refused(pattern, replacement, message):
     with pytest.raises(InputError, match=message):

@@ -28,7 +28,7 @@ def gaps(feature: Feature) -> NDArray[np.bool_]:
 
 
 def is_constant(feature: Feature, kept: Ints | slice) -> bool:
-    values = (feature.codes if isinstance(feature, Levels) else feature)[kept]
+    values = (feature.with_gaps_as(EMPTY).codes if isinstance(feature, Levels) else feature)[kept]
     return bool((values == values[0]).all() or (values != values).all())
 
 

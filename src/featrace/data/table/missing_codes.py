@@ -55,15 +55,15 @@ def _without_suspects(distinct: Floats) -> tuple[int, int]:
 
 
 def _is_code(value: float, count: int, rest: Floats) -> bool:
-    low, high = float(rest[0]), float(rest[-1])
-    gap, step = (value - high, high - rest[-2]) if value > 0 else (low - value, rest[1] - low)
+    low, above, middle, below, high = rest[[0, 1, len(rest) // 2, -2, -1]].tolist()
+    gap, step = (value - high, high - below) if value > 0 else (low - value, above - low)
     if gap <= 3 * step:
         return False  # one more step of the same scale, as in doses of 1, 3 and 9
     if count == 1 and value != -1 and (value == 9 or value not in _NINES):
         return False  # a lone wild cell cannot be judged
     if value < 0:
         return gap > high - low or (low >= 0 and count > 2)
-    long_tailed = rest[len(rest) // 2] - low < (high - low) / 4
+    long_tailed = middle - low < (high - low) / 4
     return gap > (high - low) * (_LONG_TAIL_GAP if long_tailed else 1) and not _are_prices(rest)
 
 

@@ -30,7 +30,7 @@ _LAST_ROW = 1_048_576  # of the format
 _HIGHEST_PACKING = 100  # real sheets pack by a factor of 5 to 30
 _STRICT = b"http://purl.oclc.org/ooxml/spreadsheetml/main"
 _TAG = f"{{{SHEET_MAIN_NS}}}"
-_MERGED = re.compile(rb"""mergeCell\s+ref=["'](\w+:\w+)""")
+_MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 _HIDDEN = re.compile(rb"""hidden=["'](?:1|true)["'][^<>/]*>\s*<(?:\w+:)?c\b""")
 
 
