@@ -3,7 +3,7 @@ from itertools import product
 
 import numpy as np
 
-from featrace.analysis.durations import BRIEF, BROWSER, LONG, seconds, slow_warning
+from featrace.analysis.durations import BROWSER, CRAWL, LONG, seconds, slow_warning
 from featrace.analysis.fold_plans import FoldOptions, plan_folds
 from featrace.analysis.named_race import Problem, Terms
 from featrace.data.dataset import Dataset
@@ -44,7 +44,7 @@ def test_each_kept_feature_halves_the_search_for_subsets():
 
 def test_no_race_that_is_too_brief_to_be_estimated_would_have_had_a_warning():
     for rows, folds in (3, 2), (3, 3), (6, 5), (15, 2), (40, 40), (120, 120), (3000, 5), (15000, 2):
-        columns = min(1000, BRIEF // rows // folds)
+        columns = min(1000, CRAWL * LONG // rows // folds)
         for widths, classes in product(([1] * columns, [columns]), (None, ("no", "yes"))):
             problem = shaped(rows, widths, folds)
             problem = problem._replace(dataset=replace(problem.dataset, classes=classes))

@@ -16,6 +16,7 @@ from featrace.engine.linear.factors import reduce
 from featrace.engine.linear.family import Linear
 from featrace.engine.rules import RULES, Judge
 from featrace.engine.subsets import batches, branches, every_model
+from featrace.engine.subsets.loss_bounds import floors
 from featrace.engine.subsets.search import best_subsets
 from featrace.jobs import finish
 from featrace.messages import InputError
@@ -207,6 +208,18 @@ def test_branch_and_bound_finds_what_scoring_every_model_does(rule, true, monkey
     scored, pruned = both_ways(judge_of(rule, *sample(true, 90, 14, true)), monkeypatch)
     assert_same_best(pruned.best, scored.best)
     assert (pruned.listed, pruned.spread, pruned.ranks) == (None, None, None)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_model_has_a_loss_under_its_floor(seed):
+    cells = normal(seed, 30, 9)
+    X = cells[:, :7] + seed * cells[:, 7:8]
+    factor = np.linalg.qr(np.column_stack([X, X @ cells[0, :7] + cells[:, 8]]), mode="r")
+    least = finish(floors(factor[None], None, None, np.array([7]))).losses[0]
+    for model in all_models(7):
+        if 0 < len(model) < 7:
+            loss = np.linalg.lstsq(factor[:, sorted(model)], factor[:, -1])[1][0]
+            assert np.delete(least[len(model) - 1], sorted(model)).max() <= loss
 
 
 def test_small_batches_change_nothing(monkeypatch):

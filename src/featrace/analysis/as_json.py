@@ -215,7 +215,7 @@ def _tally(race: NamedRace, method: str, tally: Tally) -> Json:
 
 
 def _named(problem: Problem, features: frozenset[int]) -> list[str]:
-    return [problem.dataset.names[feature] for feature in sorted(features)]
+    return list(map(problem.dataset.names.__getitem__, sorted(features)))
 
 
 def _sized(problem: Problem, model: SizedModel) -> Json:

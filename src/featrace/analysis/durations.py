@@ -13,7 +13,7 @@ Kind = Literal["method", "race", "nested race", "subsets", "lasso"]
 
 BROWSER = 8.0  # how many times slower the page is: its numpy has no BLAS
 LONG = 60  # seconds
-BRIEF = 30_000  # cells × folds: one race on so few is never long, and would feel the estimating
+CRAWL = 500  # cells × folds in a second: no race is slower, which spares small ones an estimate
 
 
 class _Plan(NamedTuple):
@@ -49,7 +49,7 @@ def slow_warning(
 ) -> Message | None:
     """For a job of over a minute: how long, and the first way that would at least halve that."""
     cells = problem.dataset.X.size * len(problem.plan.folds.tests)
-    if job in ("method", "race") and repeats == 1 and slowdown * cells <= BRIEF:
+    if job in ("method", "race") and repeats == 1 and slowdown * cells <= CRAWL * LONG:
         return None
     plan = _plan(problem, job, repeats)
     expected = slowdown * plan.seconds()

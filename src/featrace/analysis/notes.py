@@ -101,8 +101,9 @@ def runaway_note(columns: Collection[str]) -> Message:
 
 def _dependencies(dataset: Dataset, judge: Judge) -> list[Message]:
     """Notes that name dependent columns."""
+    if not (dependencies := judge.family.dependencies()):
+        return []
     names = [in_quotes(name) for name in dataset.column_names]
-    dependencies = judge.family.dependencies()
     owners = [in_quotes(name) for name in dataset.owners]
     found = []
     for owner, grouped in groupby(dependencies, key=lambda group: owners[group[-1]]):

@@ -14,7 +14,14 @@ from featrace.messages import InputError, Message
 NUMERIC = "fiub"  # dtype kinds
 
 
+def _is_pandas(values: Any) -> bool:
+    """Asked of the type, since pandas is slow to deny an attribute, and slow to iterate."""
+    return hasattr(type(values), "iloc")
+
+
 def frame_labels(frame: Any) -> list[Any]:
+    if _is_pandas(frame):
+        return list(frame.columns.tolist())
     return list(getattr(frame, "column_names", None) or frame.columns)
 
 
@@ -26,7 +33,7 @@ def frame_columns(frame: Any) -> list[Any]:
 
 def frame_numbers(frame: Any) -> Floats | None:
     """A copy of a pandas frame as one matrix, if its columns are all plain numbers."""
-    kinds = set(frame.dtypes.tolist()) if hasattr(frame, "iloc") else ()
+    kinds = set(frame.dtypes.tolist()) if _is_pandas(frame) else ()
     if kinds and all(isinstance(kind, np.dtype) and kind.kind in "fiu" for kind in kinds):
         return np.asfortranarray(frame.to_numpy(np.float64, copy=True))
     return None
@@ -67,6 +74,8 @@ def _cells(values: NDArray[Any]) -> Cells:
 def as_array(values: Any, argument: str) -> NDArray[Any]:
     if type(values) is np.ndarray:
         array = values
+    elif _is_pandas(values):
+        array = np.asarray(values.__array__())
     elif hasattr(values, "toarray"):
         raise InputError(
             Message("{name} is sparse. Make it dense with {name}.toarray().", name=argument)

@@ -51,6 +51,7 @@ def leave_each_out(parts: Floats, outside: Floats | None = None) -> Job[Floats]:
         halves, found = (parts[: count // 2], parts[count // 2 :]), []
         for done, (half, other) in enumerate((halves, halves[::-1])):
             merged = yield from portion(merge(np.concatenate([other, rest])[None]), *[done / 2] * 2)
+            yield done / 2
             leaving = leave_each_out(half, merged)
             found.append((yield from portion(leaving, done / 2, (done + 1) / 2)))
         return np.concatenate(found)

@@ -1,5 +1,7 @@
 """A model as one integer, with a bit for each free feature."""
 
+from itertools import compress
+
 
 class Keys:
     """The leftmost feature has the highest bit, so a greater key is a model further left."""
@@ -13,4 +15,4 @@ class Keys:
         return sum(self.bits.get(feature, 0) for feature in features)
 
     def model(self, key: int) -> frozenset[int]:
-        return self.keep | {feature for feature, bit in self.bits.items() if key & bit}
+        return self.keep.union(compress(self.bits, map(key.__and__, self.bits.values())))

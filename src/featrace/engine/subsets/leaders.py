@@ -9,7 +9,7 @@ from math import comb
 
 import numpy as np
 
-from featrace.engine.arrays import Flags, Floats, Ints
+from featrace.engine.arrays import Floats, Ints
 from featrace.engine.rules import EQUAL
 
 SAMPLE = 16_384  # models of each size from which its quartiles are taken
@@ -40,13 +40,12 @@ class Leaders:
         winners = keys == self.keys[sizes]
         self.costs[sizes[winners]] = costs[winners]
 
-    def would_lose_to(self, keys: Ints, costs: Floats) -> Flags:
-        """Whether each of these models would take the lead of its size."""
+    def bars(self, keys: Ints) -> Floats:
+        """The cost under which each of these models would take the lead of its size."""
         sizes = np.bitwise_count(keys).astype(np.intp)
-        lowest, margin = self._lowest[sizes], slack(costs)
-        further_left = keys > self.keys[sizes]
-        wins: Flags = costs < lowest + np.where(further_left, margin, -margin)
-        return wins
+        lowest = self._lowest[sizes]
+        margin = slack(lowest)
+        return lowest + np.where(keys > self.keys[sizes], margin, -margin)
 
 
 class Spread:
