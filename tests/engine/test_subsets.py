@@ -16,7 +16,7 @@ from featrace.engine.linear.factors import reduce
 from featrace.engine.linear.family import Linear
 from featrace.engine.rules import RULES, Judge
 from featrace.engine.subsets import batches, branches, every_model
-from featrace.engine.subsets.loss_bounds import floors
+from featrace.engine.subsets.loss_bounds import floors, with_one_more
 from featrace.engine.subsets.search import best_subsets
 from featrace.jobs import finish
 from featrace.messages import InputError
@@ -216,10 +216,13 @@ def test_no_model_has_a_loss_under_its_floor(seed):
     X = cells[:, :7] + seed * cells[:, 7:8]
     factor = np.linalg.qr(np.column_stack([X, X @ cells[0, :7] + cells[:, 8]]), mode="r")
     least = finish(floors(factor[None], None, None, np.array([7]))).losses[0]
+    one_more = with_one_more(factor[None], 6)[0]
     for model in all_models(7):
         if 0 < len(model) < 7:
             loss = np.linalg.lstsq(factor[:, sorted(model)], factor[:, -1])[1][0]
             assert np.delete(least[len(model) - 1], sorted(model)).max() <= loss
+            if set(range(len(model) - 1)) <= model and len(model) - 1 not in model:
+                assert one_more[len(model) - 1] <= loss
 
 
 def test_small_batches_change_nothing(monkeypatch):

@@ -43,27 +43,29 @@ class Partials(NamedTuple):
         """The one model that has decided nothing, and will meet the features in this order."""
         columns = [*(column for feature in order for column in factors.spans[feature]), -1]
         test = None if factors.test is factors.train else factors.test[..., columns]
-        return cls._of(factors.train[..., columns], test, factors.grain[None, columns])
+        in_order = list(order) == sorted(order)
+        train = factors.train if in_order else triangle(factors.train[..., columns])
+        return cls._of(train, test, factors.grain[None, columns])
 
     @classmethod
     def beside(cls, sweep: Sweep) -> Partials:
         """The sweep's model, which will meet the columns that the sweep follows."""
         test = None if sweep.test is sweep.train else sweep.test.mT
-        start = cls._of(sweep.train.mT, test, np.sqrt(sweep.rounding()))
+        start = cls._of(triangle(sweep.train.mT), test, np.sqrt(sweep.rounding()))
         return start._replace(ranks=start.ranks + sweep.rank)
 
     @classmethod
     def _of(cls, train: Floats, test: Floats | None, grain: Floats) -> Partials:
-        layers = [triangle(train)]
+        layers = [train]
         if _may_depend(layers[TRAIN], grain):
             noise = np.eye(train.shape[2]) * grain[..., None]
             layers.append(np.broadcast_to(noise, layers[TRAIN].shape))
         if len(layers) > 1 or test is not None:
             layers.append(layers[TRAIN] if test is None else triangle(test))
-        cells = np.stack(layers).transpose(2, 3, 0, 1)[..., None].copy()
-        diagonal = (np.arange(len(cells)),) * 2
-        cells *= np.where(cells[diagonal] < 0, -1.0, 1.0)[:, None]
-        cells[diagonal] = np.maximum(cells[diagonal], TINY)
+        cells = np.array(layers).transpose(2, 3, 0, 1)[..., None].copy()
+        diagonal = cells.reshape(-1, *cells.shape[2:])[:: len(cells) + 1]
+        cells *= np.copysign(1.0, diagonal)[:, None]
+        np.maximum(diagonal, TINY, out=diagonal)
         nothing = np.zeros(1, dtype=np.intp)
         return cls(cells, nothing, nothing, nothing)
 

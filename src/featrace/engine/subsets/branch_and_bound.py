@@ -17,7 +17,7 @@ from featrace.engine.linear.factors import Factors
 from featrace.engine.subsets.batches import NOISE, TAKE, TRAIN, Partials
 from featrace.engine.subsets.branches import Branches, Frontier, settle, twigs
 from featrace.engine.subsets.leaders import Leaders
-from featrace.engine.subsets.loss_bounds import floors
+from featrace.engine.subsets.loss_bounds import floors, with_one_more
 from featrace.jobs import Job, portion
 
 
@@ -64,7 +64,7 @@ class BranchAndBound:
         branches, idle, _ = yield from settle(branches)
         owners = branches.bits if self._wide else None
         strengths, least = yield from floors(branches.cells, idle, owners, branches.opens)
-        order = np.lexsort((-branches.bits[:, :-1], -strengths))
+        order = (-strengths).argsort(kind="stable")  # which keeps a feature's columns together
         yield 0.0
         branches, idle, noises = yield from settle(branches.reorder(order))
         cells, _, bits, _, keys, widths, ranks = branches
@@ -81,10 +81,14 @@ class BranchAndBound:
         self.leaders.add(keys[fits], self.cost(losses[fits], ranks[fits]))
 
         # A twig's own models take the features before the one that it skips, and at least one more.
+        branch = np.arange(len(order))[:, None]
+        if idle is None and not self._wide:
+            skips = counts[: least.shape[1]] - 1
+            least[branch, skips, order[:, : len(skips)]] = with_one_more(cells, len(skips))
         hopes = self._may_lead(branches, ends, idle, least)
         most = np.maximum.reduce(hopes * counts[: hopes.shape[1], None], axis=1, initial=0)
         places = lasts.cumsum(axis=1) if self._wide else counts
-        hopeful = lasts & (most[np.arange(len(order))[:, None], order] >= places)
+        hopeful = lasts & (most[branch, order] >= places)
         for batch in twigs(branches, idle, noises, keys, hopeful):
             frontier.push(batch)
             yield 0.0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -124,10 +124,11 @@ def twigs(
         fixed[-1] -= (idle.cumsum(axis=1) - idle)[parent, start]
     skips = np.array([parent, start, stop, *fixed])
 
-    counts, groups, filled = Counter(opens.tolist()), list[int](), 0
-    for width in sorted(counts, reverse=True):
-        filled += counts[width] * ((groups[-1] + 3) ** 2 - (width + 3) ** 2) if groups else 0
-        if not groups or filled > FILLER_CELLS:
+    widths = sorted(opens.tolist(), reverse=True)
+    groups, filled = widths[:1], 0
+    for width in widths:
+        filled += (groups[-1] + 3) ** 2 - (width + 3) ** 2
+        if filled > FILLER_CELLS:
             groups, filled = [*groups, width], 0
     for width, narrower in zip(groups, [*groups[1:], 0], strict=True):
         chosen = skips[:, (narrower < opens) & (opens <= width)] if len(groups) > 1 else skips
@@ -144,7 +145,8 @@ def _skipping(parents: Branches, noises: list[Floats], skips: Ints, width: int) 
     # The open columns end within this many rows. Below them the target has only its residual.
     rows = np.minimum(start + np.arange(width + skipped + 1), target)
     rows[:, -1] = target
-    cells = parents.cells[parent[..., None], rows[..., None], columns[:, None]]
+    firsts = (parent * (target + 1) + rows) * (target + 1)  # `take` is quicker than three indexes
+    cells = parents.cells.take(firsts[..., None] + columns[:, None])
     cells[:, :-1, -1][rows[:, :-1] == target] = 0.0  # the residual must count once
     twig, filler = (bits[:, :-1] == 0).nonzero()
     cells[twig, :, filler] = 0.0

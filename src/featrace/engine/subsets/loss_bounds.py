@@ -70,6 +70,18 @@ def floors(cells: Floats, idle: Flags | None, owners: Ints | None, opens: Ints) 
     return Floors(strengths, losses)
 
 
+def with_one_more(cells: Floats, count: int) -> Floats:
+    """(branch, column < count): a floor for the columns before it and any one after it.
+
+    The other floors are weakest for such small models. The columns must be independent.
+    """
+    below, later = _corners(count, cells.shape[1])
+    squares, products = below @ np.square(cells), below @ (cells * cells[..., -1:])
+    gains = np.square(products) / np.where(later, squares, np.inf)
+    floor: Floats = squares[..., -1] - (1 + SHAVE) * np.maximum.reduce(gains, axis=2)
+    return floor
+
+
 def _tangents(directions: Floats, scores: Floats, powers: Floats) -> Job[tuple[Floats, Floats]]:
     """For each count of features taken: the floor's rise with none, and what each column saves."""
     # Squaring is harmless here: only the large eigenvalues count.
@@ -97,3 +109,10 @@ def _tables(features: int, columns: int) -> tuple[Floats, Floats]:
     ridge = 0.5 * np.maximum(np.arange(features + 1)[:, None] / taken - 1, 0)
     powers = (ridge / (1 + ridge))[..., None] ** np.arange(3)
     return powers, np.where(np.arange(columns)[::-1] <= taken[:, None], 1.0, 0.0)
+
+
+@lru_cache(maxsize=128)
+def _corners(count: int, size: int) -> tuple[Floats, Flags]:
+    """(column < count, place): 1 from its own row on; and the later columns, but not the target."""
+    own, places = np.arange(count)[:, None], np.arange(size)
+    return np.where(places >= own, 1.0, 0.0), (places > own) & (places < size - 1)
