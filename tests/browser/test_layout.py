@@ -179,3 +179,13 @@ def test_a_runner_stands_at_the_end_of_its_trail_at_every_width(visit):
     for width in (360, 800, 1280):
         page.set_viewport_size({"width": width, "height": 720})
         assert page.evaluate(OFF_THE_TRAIL) < 2, width
+
+
+def test_on_a_phone_a_lessons_chips_stay_in_view_while_the_student_types(visit):
+    page = visit("index.html", 360, 740)
+    follow(page, "data=pair&step=99&lesson=methods.9")
+    page.locator("#guide-text").click()
+    page.keyboard.type("Because")
+    assert page.evaluate(OUT_OF_VIEW, "[data-question], #board .chip, #guide") == []
+    last, guide = (page.locator(one).bounding_box() for one in ("#stepwise-7", "#guide"))
+    assert last["y"] + last["height"] < guide["y"]

@@ -69,6 +69,8 @@ def test_what_lesson_one_says_in_words_is_so():
     stand_in, pair, frozen = facts(8), facts(9), facts(12)
     assert stand_in.forward.move == "rooms"
     assert stand_in.forward.last["rooms"] > -0.005
+    assert abs(stand_in.forward.score - stand_in.backward.score) < 0.005
+    assert stand_in.forward.kept == stand_in.backward.kept + 1
     assert stand_in.found_the_truth == {"backward", "stepwise"}
     assert pair.forward.last["sales"] < 0.005 < -pair.backward.last["sales"]
     assert frozen.stepwise.move == "rooms"
@@ -123,6 +125,13 @@ def test_answers_and_drafts_outlive_a_reload_and_a_step_back():
     after.open(before.fragment)
     assert "✓ Right" in guide(act(after))
     assert "half a thought" in guide(act(after, "lesson-step 11"))
+
+
+def test_a_race_that_was_called_to_its_end_is_done_when_the_student_comes_back():
+    controller = at("methods", 3)
+    made = call_every_move(controller, True)
+    assert f"{made} of {made} right" in guide(act(controller, "lesson-step 3", "lesson-step 2"))
+    assert "Continue" in guide(controller)
 
 
 def test_the_frozen_tracks_are_asked_only_once():

@@ -75,8 +75,9 @@ _CALL_THE_MOVES = (
             after_finish=True,
         ),
         N_(
-            "One for each feature that was still out: {forward.sum} = {forward.work} in all. "
-            "Backward needed {backward.work} and Stepwise {stepwise.work}, so Forward worked least."
+            "One for each feature that was still out. With the last look, which finds no move: "
+            "{forward.sum} = {forward.work}. Backward needed {backward.work} and Stepwise "
+            "{stepwise.work}, so Forward worked least."
         ),
     ),
 )
@@ -129,7 +130,10 @@ _FOOL_FORWARD = (
     ),
     Step(
         "data=stand-in",
-        N_("In two sentences, and with chip numbers: why do Forward and Backward end apart?"),
+        N_(
+            "Their scores tie. In two sentences, and with chip numbers: why does Forward end with "
+            "one more feature than Backward?"
+        ),
         Write(after_finish=True),
         N_(
             "Forward took “rooms” first, at {forward.first[rooms]:+.4f}. Beside “beds” and "
@@ -172,9 +176,9 @@ _ASSESSMENT = (
     Step(
         "data=stand-in&seed=8&step=4&predict=1",
         N_(
-            "Stepwise treats 0.005 as rent. After rent, adding a chip of +0.008 is worth 0.003. "
-            "Removing one of +0.001 saves the rent, so it is worth 0.006. Now a test: call each "
-            "track's next move."
+            "Each feature in a model costs 0.005. So adding a chip of +0.008 has a margin of "
+            "0.003, and removing one of +0.001 a margin of 0.006. Stepwise takes the widest "
+            "margin. Now a test: call each track's next move."
         ),
         Call(),
         N_("Each move follows from the numbers on its track."),
@@ -184,15 +188,15 @@ _ASSESSMENT = (
         N_("Explain why Stepwise makes its outlined move here, and not another."),
         Write(),
         N_(
-            "Removing gains {stepwise.move_number:+.4f} and saves the rent of 0.005: "
-            "a margin of {stepwise.margin:.4f}. After rent, no addition is worth as much."
+            "Removing gains {stepwise.move_number:+.4f} and saves its cost of 0.005: "
+            "a margin of {stepwise.margin:.4f}. No addition has as wide a margin."
         ),
     ),
     Step(
         "data=pair&step=99",
         N_(
-            "Last, invent two tables that would fool Forward: one into taking too much, and one "
-            "into leaving out what Backward keeps. Name the target and the features."
+            "Last, make up two data sets that would fool Forward: one into taking too much, and "
+            "one into leaving out what Backward keeps. Just name the target and the features."
         ),
         Write(),
         N_(

@@ -95,9 +95,8 @@ def _stage(scene: Scene, race: NamedRace, place: LessonPlace, facts: Facts) -> S
         return _answered(question, answer, why)
     if question.after_finish and not scene.finished:
         first = _("First run the race: press Start Race, or Next Step.")
-        return Stage(
-            None, h.b[_("You can answer at the finish.") if scene.session.running else first]
-        )
+        soon = _("You can answer at the finish. Next Step gets there sooner.")
+        return Stage(None, h.b[soon if scene.session.running else first])
     set_at = min(lesson.state_for(place, scene.state.lang).step, scene.last_step)
     moved = scene.state.step != set_at and not (question.after_finish or step.samples)
     again = _set_up_again(place) if moved else None
@@ -124,7 +123,8 @@ def _calling(scene: Scene, race: NamedRace, place: LessonPlace, question: Call, 
     right, made = lesson.calls_made(scene, place)
     at_its_step = scene.state.step == lesson.state_for(place, scene.state.lang).step
     waiting = bool(predict_game.waiting(scene))
-    done = scene.finished if question.to_the_finish else not (waiting and at_its_step)
+    seen_to_the_end = predict_game.race_progress(scene).shown >= scene.last_step
+    done = seen_to_the_end if question.to_the_finish else not (waiting and at_its_step)
     if scene.session.last_call:
         lead, *rest = on_the_calls(scene, race, onward=not done)
         return Stage(None, [h.b[lead], " ", " ".join(rest)], done=done)
