@@ -91,6 +91,11 @@ def test_a_row_whose_gaps_were_filled_with_means_is_data():
     assert rows_of(frame.add_prefix("x")).rows == 201
 
 
+def test_a_total_may_be_of_the_rows_before_their_rounding():
+    frame = pd.DataFrame(measurements(200))
+    assert rows_of(frame.round(1), frame.sum().round(1)).rows == 200
+
+
 def test_a_total_that_is_given_twice_goes_twice():
     frame = pd.DataFrame(measurements())
     assert rows_of(frame, frame.sum(), frame.sum()).rows == 60

@@ -124,7 +124,6 @@ def _copies(rows: Floats, others: Floats) -> Ints:
 
 
 def _statistics(body: Floats) -> Floats:
-    body = np.asfortranarray(body)
     known = body == body
     count, total = known.sum(axis=0), np.where(known, body, 0).sum(axis=0)
     squares = (np.where(known, body - total / count, 0) ** 2).sum(axis=0)

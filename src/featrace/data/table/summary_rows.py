@@ -66,11 +66,13 @@ def _of_all_others(
     best, found = _CERTAIN, []
     for rows, doubt in _hopeful_rows(numbers, scales):
         yield 0
+        body = np.asfortranarray(np.delete(numbers, rows, axis=0))
+        yield 0
         own = set(places[rows])
         # A row stands out if it leaves blank a column that all the rest of the table fills.
         blank = {place for column in gaps if all(p in own for p in column) for place in column}
         stand_out = np.array([place in blank for place in places[rows]])
-        each = chances(numbers[rows], np.delete(numbers, rows, axis=0), scales, stand_out)
+        each = chances(numbers[rows], body, scales, stand_out)
         agreeing = each <= 0
         chance = each[agreeing].sum() + doubt
         # Among the summaries may be a statistic that is not known here, which stays.
