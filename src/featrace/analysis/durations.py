@@ -65,11 +65,12 @@ def slow_warning(
 
 def _plan(problem: Problem, job: Kind, repeats: int) -> _Plan:
     dataset, plan, terms = problem
-    widths = dict(zip(dataset.names, dataset.widths, strict=True))
-    kept = [widths.pop(name) for name in terms.keep if name in widths]
+    free, kept = list(dataset.widths), []
+    for place in sorted({dataset.names.index(n) for n in terms.keep if n in dataset.names})[::-1]:
+        kept.append(free.pop(place))
     rule = RULES.get(terms.rule, CV)
     held_out = rule.held_out or (job == "subsets" and not rule.ranks_models)
-    shape = Shape(len(dataset.y), [*widths.values()], kept, len(plan.folds.tests), held_out)
+    shape = Shape(len(dataset.y), free, kept, len(plan.folds.tests), held_out)
     return _Plan(family_named(dataset.family), job, shape, repeats)
 
 

@@ -51,7 +51,7 @@ class NamedRace(Race):
         self._fold_scores: dict[frozenset[int], Floats] = {}
 
     def named(self, features: Iterable[int]) -> list[str]:
-        return [self.dataset.names[feature] for feature in sorted(features)]
+        return list(map(self.dataset.names.__getitem__, sorted(features)))
 
     @property
     def truth(self) -> frozenset[int] | None:

@@ -51,8 +51,10 @@ def check_folds(dataset: Dataset, folds: Folds) -> None:
     most = MAX_FOLD_CELLS // (dataset.X.shape[1] + 2) ** 2
     if len(folds.tests) > most:
         raise InputError(Message("With this many columns, use at most {most} folds.", most=most))
+    if dataset.classes is None:
+        return
     most = max(10, MAX_FOLD_CELLS // len(dataset.y) // 2)  # such a fit weighs every row in each
-    if dataset.classes is not None and len(folds.tests) > most:
+    if len(folds.tests) > most:
         raise InputError(
             Message(
                 "With this many rows and a yes-or-no target, use at most {most} folds.", most=most

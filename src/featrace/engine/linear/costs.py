@@ -15,9 +15,9 @@ def reducing(shape: Shape) -> float:
 
 def racing(shape: Shape) -> float:
     """Between them, the three methods move most features once, and look after each move."""
-    moves = min(len(shape.widths), 2 * shape.rows)
-    cells = (shape.fits + shape.folds) / 2 * shape.columns**2
-    return moves * (3e-4 + 1.2e-8 * cells) + 9e-10 * cells * shape.columns
+    moves, columns = min(len(shape.widths), 2 * shape.rows), shape.columns
+    cells = (shape.fits + shape.folds) / 2 * columns**2
+    return moves * (3e-4 + 1.2e-8 * cells) + 9e-10 * cells * columns
 
 
 def following_the_lasso(shape: Shape) -> float:

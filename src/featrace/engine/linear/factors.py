@@ -9,7 +9,7 @@ to the factors of columns that are far from dependent.
 from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
@@ -56,9 +56,8 @@ class Factors(NamedTuple):
 
     def columns(self, features: frozenset[int]) -> list[int]:
         """The columns of these features, in order of precedence."""
-        return [
-            c for feature in self.precedence if feature in features for c in self.spans[feature]
-        ]
+        ordered = filter(features.__contains__, self.precedence)
+        return list(chain.from_iterable(map(self.spans.__getitem__, ordered)))
 
 
 class Reduction:

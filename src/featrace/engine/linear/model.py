@@ -67,7 +67,8 @@ class LinearModel:
         sweep = self._sweep or (yield from self.sweep())
         spans, pulls, rank = self.factors.spans, Pulls(sweep), sweep.rank
         after = (rank + 1.0, rank - 1.0).__getitem__  # the flip of a column that is out, or in
-        ranks = np.array([*map(after, sweep.active[0].tobytes()[:-1]), float(rank)])
+        ranks = np.fromiter(map(after, sweep.active[0].tobytes()), float, len(sweep.grain))
+        ranks[-1] = rank
         if pulls.inert is None and len(spans) == len(ranks) - 1:
             return column_errors(sweep, pulls), ranks
 

@@ -68,12 +68,14 @@ def merge(factors: Floats) -> Job[Floats]:
     return triangles(factors.swapaxes(1, 2).copy().reshape(groups, -1, size), stairs=count)
 
 
+@np.errstate(all="ignore")
 def _by_products(stack: Floats) -> Floats | None:
     """Cholesky factors, which are several times quicker; or None if they could cost digits."""
     count, _, size = stack.shape
+    if size > 4 * PANEL and not least(np.einsum("frc,frc->fc", stack, stack)) > 0:
+        return None  # a fold lacks some level, which is seen far sooner than the products are made
     both = np.empty((2, count, size, size))
-    with np.errstate(all="ignore"):
-        both[1] = np.matmul(stack.mT, stack, out=both[0])
+    both[1] = np.matmul(stack.mT, stack, out=both[0])
     squares = both[1].reshape(count, -1)[:, :: size + 1]
     if not (least(squares) > 1e-200 and least(-squares) > -1e200):
         return None

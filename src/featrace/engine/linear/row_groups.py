@@ -14,7 +14,7 @@ def factor_groups(X: Floats, y: Floats, groups: list[Ints]) -> Job[tuple[Floats,
     """(group, column, column), for the intercept, X and y; and the shift taken from X and y."""
     size, lengths = X.shape[1] + 2, list(map(len, groups))
     step = max(BLOCK_CELLS // size, 8 * size)
-    parts, shift = np.zeros((len(groups), size, size)), np.zeros(size)
+    parts = np.zeros((len(groups), size, size))
     done, total = 0, sum(lengths)
     together = max(1, min(step, SHARED_CELLS // size) // max(lengths))
     for first in range(0, len(groups), together):
@@ -24,7 +24,8 @@ def factor_groups(X: Floats, y: Floats, groups: list[Ints]) -> Job[tuple[Floats,
             pieces = batch if longest <= step else [rows[start : start + step] for rows in batch]
             block, counts = _gather(X, y, pieces)
             if not done:
-                shift[1:] = _midst(block[0, : counts[0], 1:])  # the intercept keeps its ones
+                shift = _midst(block[0, : counts[0]])
+                shift[0] = 0.0  # the intercept keeps its ones
             block -= shift
             for piece, count in enumerate(counts):
                 if count < block.shape[1]:
