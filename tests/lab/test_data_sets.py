@@ -84,7 +84,7 @@ def test_the_opening_race_does_not_import_the_readers():
 
 
 def test_a_built_in_table_opens_by_its_stem_with_the_teachers_choices():
-    chosen = ("target", "HEIGHT"), ("exclude", "Leaves")
+    chosen = ("target", "height"), ("exclude", "leaves")
     key, text = carried_tables.carry("Year 12 & plants.csv", as_csv(plants()), chosen)
     controller = carrying(text, link.write(link.State(data=key)))
     assert controller.fragment == "data=Year%2012%20%26%20plants"

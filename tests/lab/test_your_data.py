@@ -205,3 +205,10 @@ def test_only_a_corrected_paste_inherits_the_choices_about_the_whole_table():
     act(controller, "choose folds:no-shuffle")
     assert not paste(plants(seed=1)).plan.shuffled
     assert paste(plants().rename(columns=str.upper)).plan.shuffled
+
+
+def test_a_missing_code_and_its_columns_name_may_each_hold_an_equals_sign():
+    frame = plants(200).rename(columns={"soil": "soil (1=wet)"}).replace("sand", "<=0")
+    controller = give(opened(), "plants.csv", as_csv(frame))
+    act(controller, "choose na:3:<=0", "choose missing:drop")
+    assert len(controller.scene.race.dataset.y) == (frame["soil (1=wet)"] != "<=0").sum() < 200

@@ -97,7 +97,7 @@ def choices(options: Namespace, table: tables.Table) -> tables.Choices:
         return tables.find_name(typed, table.names)
 
     def missing_value(typed: str) -> tuple[str, str]:
-        column, _equals, value = typed.rpartition("=")  # a title may say "sex (1=male)"
+        column, value = tables.name_and_value(typed, table.names)
         if not column:
             raise InputError(f"--na takes a column and a value, as in --na age=999, not {typed}.")
         return name(column), value

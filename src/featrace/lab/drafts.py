@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 from featrace.data.dataset import Dataset
 from featrace.data.table import (
     PAGE_LIMITS,
+    WORDS,
     Choices,
     Column,
     Table,
-    find_name,
+    name_and_value,
     prepare_dataset,
     read_table,
     suggest_target,
@@ -18,8 +19,6 @@ from featrace.lab.choices import MANY_COLUMNS, ONE_COLUMN, READING, Chosen, last
 from featrace.lab.job_runner import JobRunner
 from featrace.lab.table_file import ChosenTable, TableFile
 from featrace.messages import InputError
-
-_WORDS = {"missing": ("keep", "drop"), "family": ("linear", "logistic")}
 
 
 class Draft(NamedTuple):
@@ -55,7 +54,7 @@ class Draft(NamedTuple):
         return "out" if self.stands_aside(column) and not self.has("include", column.name) else "in"
 
     def missing_codes(self, column: str) -> list[str]:
-        codes = (_missing_code(text) for text in values(self.chosen, "na"))
+        codes = (name_and_value(text, self.table.names) for text in values(self.chosen, "na"))
         return [code for name, code in codes if name == column]
 
 
@@ -73,7 +72,7 @@ def ask_for_draft(source: ChosenTable, runner: JobRunner) -> Draft | InputError 
     roles = ("exclude", "include", "keep", "category", "group", "time")
     chosen = tuple(pair for pair in chosen if pair[1] != target or pair[0] not in roles)
     chosen = replaced(chosen, "target", [target])
-    dataset = runner.ask(prepare_dataset, table, _choices(chosen))
+    dataset = runner.ask(prepare_dataset, table, _choices(chosen, table))
     return Draft(source, table, chosen, dataset)
 
 
@@ -87,26 +86,19 @@ def applies(option: str, value: str, table: Table) -> bool:
     if option in (*ONE_COLUMN, *MANY_COLUMNS):
         return value in table.names
     if option == "na":
-        return _missing_code(value)[0] in table.names
+        return name_and_value(value, table.names)[0] in table.names
     if option == "exclude-row":
         return value.isdecimal() and len(value) < 10 and int(value) in table.row_numbers
-    return option in READING or value in _WORDS.get(option, ("1",))
+    return option in READING or value in WORDS.get(option, ("1",))
 
 
 def draft_of(source: ChosenTable) -> Job[Draft]:
-    """With columns spelt as in the file. Unlike the page, it lets no wrong choice pass."""
+    """Unlike the page, it lets no wrong choice pass."""
     read, *arguments = reading_of(source)
     table: Table = yield from portion(read(*arguments), 0, 0.8)
-
-    def spelt(option: str, value: str) -> str:
-        if option == "na":
-            name, code = _missing_code(value)
-            return f"{find_name(name, table.names)}={code}"
-        return find_name(value, table.names) if option in (*ONE_COLUMN, *MANY_COLUMNS) else value
-
-    chosen = tuple((option, spelt(option, value)) for option, value in source.chosen)
-    chosen = replaced(chosen, "target", [last(chosen, "target") or suggest_target(table)])
-    dataset = yield from portion(prepare_dataset(table, _choices(chosen)), 0.8, 1)
+    target = last(source.chosen, "target") or suggest_target(table)
+    chosen = replaced(source.chosen, "target", [target])
+    dataset = yield from portion(prepare_dataset(table, _choices(chosen, table)), 0.8, 1)
     return Draft(source, table, chosen, dataset)
 
 
@@ -122,7 +114,7 @@ def _read(file: TableFile, sheet: Any, decimal: Any, encoding: Any, hidden: Any)
     )
 
 
-def _choices(chosen: Chosen) -> Choices:
+def _choices(chosen: Chosen, table: Table) -> Choices:
     def named(option: str) -> frozenset[str]:
         return frozenset(values(chosen, option))
 
@@ -134,7 +126,7 @@ def _choices(chosen: Chosen) -> Choices:
         categories=named("category"),
         keep=named("keep"),
         as_is=named("as-is"),
-        na=frozenset(_missing_code(text) for text in named("na")),
+        na=frozenset(name_and_value(text, table.names) for text in named("na")),
         missing=one("missing"),
         group=one("group"),
         time=one("time"),
@@ -142,9 +134,3 @@ def _choices(chosen: Chosen) -> Choices:
         family=one("family"),
         without_rows=frozenset(map(int, named("exclude-row"))),
     )
-
-
-def _missing_code(text: str) -> tuple[str, str]:
-    """Split `COLUMN=VALUE`, where the column's own name may have an equals sign."""
-    name, _equals, code = text.rpartition("=")
-    return name, code

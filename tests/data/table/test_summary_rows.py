@@ -58,6 +58,13 @@ def test_a_label_among_numbers_goes_with_its_row():
     assert (table.rows, table.columns[0].values[-1]) == (60, 2019)
 
 
+@pytest.mark.parametrize("statistic", ["median", "max", "min"])
+def test_a_label_and_arithmetic_together_settle_a_row_that_looks_like_data(statistic):
+    frame = pd.DataFrame(measurements()).round()[["a", "y"]].rename(index="town {}".format)
+    assert rows_of(frame, frame.agg(statistic).rename(statistic.title()), index=True).rows == 60
+    assert rows_of(frame, frame.median().rename("Medina"), index=True).rows == 61
+
+
 def test_a_blank_where_all_others_have_a_value_settles_a_row_that_looks_like_data():
     frame = pd.DataFrame(measurements()).round()[["a", "y"]].assign(site=["north", "south"] * 30)
     means = frame[["a", "y"]].mean().to_frame().T.round({"a": 0, "y": 1})

@@ -174,6 +174,15 @@ class Cells:
         filled = (cell for cell in map(tidy, filter(None, self)) if not is_missing(cell))
         return list(islice(filled, count))
 
+    def outermost(self, count: int) -> dict[int, str]:
+        """The first and the last cells as they were typed, by their positions."""
+        last = "\n".join(self.blocks[-2:]).rsplit("\n", count)[-count:]
+        ends = dict(enumerate(last, self.count - len(last)))
+        return dict(enumerate(islice(self, count))) | ends
+
+    def occurrences(self, cell: str) -> int:
+        return sum(block.split("\n").count(cell) for block in self.blocks if cell in block)
+
     def has_digit(self) -> bool:
         return any(map(_DIGIT.search, self.blocks))
 

@@ -7,7 +7,7 @@ from featrace.data.table.cells import shown
 from featrace.data.table.names import find_name
 from featrace.messages import InputError, Message
 
-_WORDS = {"missing": ("keep", "drop"), "family": ("linear", "logistic")}
+WORDS = {"missing": ("keep", "drop"), "family": ("linear", "logistic")}
 
 
 class Choices(NamedTuple):
@@ -51,7 +51,7 @@ def checked(choices: Choices, names: Sequence[str]) -> Choices:
         group=None if choices.group is None else find_name(choices.group, names),
         time=None if choices.time is None else find_name(choices.time, names),
     )
-    for option, words in _WORDS.items():
+    for option, words in WORDS.items():
         check_word(option, getattr(choices, option), words)
     check_one_relation(choices.group is not None, choices.time is not None, choices.shuffle)
     _check_uses(choices)

@@ -11,6 +11,7 @@ from featrace.data.table.limits import Limits, check_cells, check_columns
 from featrace.data.table.number_formats import is_number
 from featrace.data.table.questions import Question, TwoReadings, Way
 from featrace.data.table.source import Source
+from featrace.jobs import Job
 from featrace.messages import InputError, Message
 
 # A table is mostly digits, and has too few letters to tell one code page from another.
@@ -39,12 +40,12 @@ _LONGEST_LINE = 1_000_000
 _DECLARATION = re.compile(r'\s*"?sep=(\S|\t)"?[,;\s]*', re.IGNORECASE)
 
 
-def open_text(data: bytes | str, limits: Limits, encoding: str | None) -> Source:
+def open_text(data: bytes | str, limits: Limits, encoding: str | None) -> Job[Source]:
     notes: tuple[Message, ...] = ()
     if isinstance(data, str):
         data, encoding = data.encode("utf-8", "replace"), "utf_8"
     elif encoding is None:
-        encoding = _encoding(data)
+        encoding = yield from _encoding(data)
         notes = (_ASSUMED_ENCODING,) if encoding == "cp1252" else ()
     try:
         stream = io.TextIOWrapper(io.BytesIO(data), encoding)
@@ -70,9 +71,10 @@ def open_text(data: bytes | str, limits: Limits, encoding: str | None) -> Source
     )
 
 
-def _encoding(data: bytes) -> str:
+def _encoding(data: bytes) -> Job[str]:
     from charset_normalizer import from_bytes
 
+    yield 0
     # With longer chunks, valid UTF-8 that is rich in signs such as − and € is taken for noise.
     match = from_bytes(
         data, steps=1, chunk_size=1, cp_isolation=ENCODINGS, preemptive_behaviour=False
@@ -83,6 +85,7 @@ def _encoding(data: bytes) -> str:
             "Choose its encoding, or save it as CSV (UTF-8) or xlsx."
         )
         raise TwoReadings(Question(cause, _OTHER_ENCODINGS))
+    yield 0
     return match.encoding
 
 

@@ -48,6 +48,15 @@ def find_name(name: str, names: Iterable[str]) -> str:
     )
 
 
+def name_and_value(text: str, names: Iterable[str]) -> tuple[str, str]:
+    """Split `COLUMN=VALUE`. Either may hold an equals sign, so the longest known name decides."""
+    known = {name.casefold() for name in names}
+    signs = [place for place, letter in enumerate(text) if letter == "="]
+    fitting = [place for place in signs if tidy(text[:place]).casefold() in known]
+    place = max(fitting or signs, default=0)
+    return text[:place], text[place + 1 :]
+
+
 def quoted_list(names: Sequence[str]) -> str:
     quoted = [f'"{shown(name)}"' for name in names[:_NAMES_LISTED]]
     return ", ".join(quoted + ["…"] * (len(names) > _NAMES_LISTED))

@@ -81,7 +81,7 @@ def _open(
         raise InputError(
             Message("Only a workbook has sheets, and this table is text. Choose no sheet.")
         )
-    return open_text(data, limits, encoding)
+    return (yield from open_text(data, limits, encoding))
 
 
 def _refuse_other_formats(data: bytes) -> None:

@@ -3,7 +3,7 @@
 Each search picks out rows whose cells are near a statistic, and `chances` then decides.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from math import isfinite
 
 import numpy as np
@@ -12,7 +12,7 @@ from featrace.data.table.summary_evidence import QUANTILES, Scales, agree, chanc
 from featrace.engine.arrays import Floats, Ints
 from featrace.jobs import Job
 
-_MOST_AT_AN_END = 10
+MOST_AT_AN_END = 10
 _FEWEST_TERMS = 3
 _MOST_COLUMNS, _MOST_CELLS = 8, 300_000  # enough to be sure
 _STRETCHES = (300, 8100)  # how far to look for a subtotal, at first and at most
@@ -22,20 +22,23 @@ _CERTAIN = np.log(5e-4)
 _FOLLOWS = np.log(0.05)  # enough for one of a run of subtotals
 _EACH_ROW = np.log(10)  # what one more row at an end must make up for
 
-_SIZES = range(1, _MOST_AT_AN_END + 1)
+_SIZES = range(1, MOST_AT_AN_END + 1)
 # How many rows at the top, and at the bottom, may sum up those between.
 _ENDS = np.array([*((0, n) for n in _SIZES), *((n, 0) for n in _SIZES), (1, 1), (1, 2), (1, 3)])
 _ABOVE, _BELOW = _ENDS.T
 _SIZE = _ABOVE + _BELOW
-_OUTER = np.arange(-_MOST_AT_AN_END, _MOST_AT_AN_END)  # rows
+_OUTER = np.arange(-MOST_AT_AN_END, MOST_AT_AN_END)  # rows
 _IN_END = 1.0 * ((_ABOVE[:, None] > _OUTER) & (-_BELOW[:, None] <= _OUTER))  # (end, outer row)
 _INNERMOST = np.where(_BELOW, -_BELOW, _ABOVE - 1)
 
 
-def summary_rows(columns: Sequence[Floats], gaps: Sequence[Ints]) -> Job[list[int]]:
+def summary_rows(
+    columns: Sequence[Floats], gaps: Sequence[Ints], labelled: Collection[int] = ()
+) -> Job[list[int]]:
     """The positions of the summaries, given columns that are not finite where no number is.
 
     `gaps` has, for columns of any kind, the positions of the rows that leave them blank.
+    A `labelled` row names a statistic, so it only has to agree with one.
     """
     if not columns or len(columns[0]) <= _FEWEST_TERMS:
         return []
@@ -50,7 +53,7 @@ def summary_rows(columns: Sequence[Floats], gaps: Sequence[Ints]) -> Job[list[in
         found = (
             (yield from _subtotals(numbers, scales))
             or [-1 - row for row in (yield from _subtotals(numbers[::-1], scales))]
-            or (yield from _of_all_others(numbers, scales, places, gaps))
+            or (yield from _of_all_others(numbers, scales, places, gaps, labelled))
         )
         if not found:
             break
@@ -60,7 +63,7 @@ def summary_rows(columns: Sequence[Floats], gaps: Sequence[Ints]) -> Job[list[in
 
 
 def _of_all_others(
-    numbers: Floats, scales: Scales, places: Ints, gaps: Sequence[Ints]
+    numbers: Floats, scales: Scales, places: Ints, gaps: Sequence[Ints], labelled: Collection[int]
 ) -> Job[list[int]]:
     """The rows that best sum up the rest of the table."""
     best, found = _CERTAIN, []
@@ -73,6 +76,7 @@ def _of_all_others(
         blank = {place for column in gaps if all(p in own for p in column) for place in column}
         stand_out = np.array([place in blank for place in places[rows]])
         each = chances(numbers[rows], body, scales, stand_out)
+        each += [2 * _CERTAIN * (place in labelled) for place in places[rows].tolist()]
         agreeing = each <= 0
         chance = each[agreeing].sum() + doubt
         # Among the summaries may be a statistic that is not known here, which stays.
@@ -138,7 +142,7 @@ def _subtotals(numbers: Floats, scales: Scales) -> Job[list[int]]:
                 break
         yield 0
     # Subtotals go on to the end. One stretch alone is all the other rows.
-    to_the_end = len(numbers) - start <= _MOST_AT_AN_END
+    to_the_end = len(numbers) - start <= MOST_AT_AN_END
     return found if stretches > 1 and to_the_end and total < 2 * _CERTAIN else []
 
 

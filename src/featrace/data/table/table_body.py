@@ -1,5 +1,6 @@
 """From raw columns, of a file or a data frame, to classified columns without summary rows."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress, islice
@@ -12,10 +13,16 @@ from featrace.data.table.columns import Column, RawColumn, Table
 from featrace.data.table.decimal_marks import ambiguity, assumption, choose_marks
 from featrace.data.table.levels import number_label
 from featrace.data.table.limits import Limits
-from featrace.data.table.summary_rows import summary_rows
+from featrace.data.table.summary_rows import MOST_AT_AN_END, summary_rows
 from featrace.engine.arrays import Floats, Ints
 from featrace.jobs import Job, portion
 from featrace.messages import Counted, Message, listing
+
+# Rows of data hold such values too, so arithmetic alone often cannot tell.
+_STATISTIC = re.compile(
+    r"(?i)\W*(?:mean|average|avg|m[eé]di(?:a|an\w?)|mittelwert|moyenne|promedio"
+    r"|m[ií]n(?:im\w+)?|m[aá]x(?:im\w+)?)\W*"
+)
 
 
 def make_table(
@@ -25,7 +32,7 @@ def make_table(
     columns, notes = yield from portion(_classified(raws, decimal, usual), 0, 0.9)
     measured = [n for n in map(_numbers, filter(_measures, columns)) if n is not None]
     gaps = [_gaps(c) for c in columns if c.missing or c.partial_values is not None]
-    summaries = yield from portion(summary_rows(measured, gaps), 0.9, 0.92)
+    summaries = yield from portion(summary_rows(measured, gaps, _labelled(raws)), 0.9, 0.92)
     row_numbers = np.array(raws[0].row_numbers, np.intp)
     if summaries:
         notes.append(_skipped(raws, summaries))
@@ -41,6 +48,17 @@ def make_table(
             fewer = yield from portion(job, 0.92, 0.92)
             columns[place] = replace(fewer, preview=_preview(raws[place], flags))
     return Table(tuple(columns), row_numbers, limits, notes=tuple(notes))
+
+
+def _labelled(raws: Sequence[RawColumn]) -> set[int]:
+    """The outer rows that name a statistic, in a word that is no level of its column."""
+    texts = [raw.content for raw in raws[:4] if isinstance(raw.content, Cells)]
+    return {
+        place
+        for cells in texts
+        for place, cell in cells.outermost(MOST_AT_AN_END).items()
+        if _STATISTIC.fullmatch(cell) and cells.occurrences(cell) == 1
+    }
 
 
 def _preview(raw: RawColumn, kept: list[bool]) -> tuple[str, ...]:

@@ -23,6 +23,7 @@ _USE_HIDDEN = Way(Message("Use all the rows"), "hidden_rows", "use")
 def open_workbook(
     data: bytes, limits: Limits, name: str | None, hidden_rows: str | None
 ) -> Job[Source]:
+    yield 0
     book = Workbook(data, limits)
     yield from book.read_strings()
     title = (yield from _likeliest(book, limits)) if name is None else _named(name, book.titles)
