@@ -134,6 +134,11 @@ def test_a_race_that_was_called_to_its_end_is_done_when_the_student_comes_back()
     assert "Continue" in guide(controller)
 
 
+def test_a_step_that_was_answered_at_the_finish_opens_there_again():
+    controller = act(at("methods", 6), *["next"] * 9, "write so", "answer", "lesson-step 6")
+    assert act(controller, "lesson-step 5").scene.finished
+
+
 def test_the_frozen_tracks_are_asked_only_once():
     controller = at("methods", 11)
     assert len(predict_game.waiting(controller.scene)) == 3

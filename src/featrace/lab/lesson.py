@@ -21,6 +21,7 @@ from featrace.lessons.facts import Facts, facts_of, told
 from featrace.lessons.steps import Call, Choose, Step
 from featrace.messages import InputError, _
 
+PAST_THE_FINISH = 99  # steps
 LONGEST_ANSWER = 2000  # letters
 Withheld = Literal["nothing", "commentary", "moves"]
 
@@ -117,7 +118,10 @@ def lesson_step(scene: Scene, value: str) -> Session:
     if wanted.step >= len(lesson_named(place.lesson).steps):
         return session.with_state(tab="lesson", lesson=None, predict=False)._replace(running=False)
     state = state_for(wanted, scene.state.lang)
-    return new_race(session._replace(state=state, shows_rows=False), step=state.step)
+    question, given = step_at(wanted).question, answer_to(session, wanted)
+    was_run = given and not isinstance(question, Call) and question.after_finish
+    step = PAST_THE_FINISH if was_run else state.step
+    return new_race(session._replace(state=state, shows_rows=False), step=step)
 
 
 @action

@@ -86,13 +86,13 @@ _COMPARE_THE_WORK = (
         "data=most",
         N_("In these orchards, nearly every feature matters. Guess first: who will work least?"),
         Choose(_LEAST_WORK, guess=True),
-        N_("Now continue, run the race, and find “Models scored” in the table."),
+        N_("Continue, to see why."),
     ),
     Step(
         "data=most",
         N_(
-            "Use the table's “Models scored” to say why Backward works least here. Why was it "
-            "Forward when only three features mattered?"
+            "Here Backward will score {backward.work} models, and Forward {forward.work}. Why? "
+            "And why did Forward work least when only three features mattered?"
         ),
         Write(after_finish=True),
         N_(
@@ -131,8 +131,8 @@ _FOOL_FORWARD = (
     Step(
         "data=stand-in",
         N_(
-            "Their scores tie. In two sentences, and with chip numbers: why does Forward end with "
-            "one more feature than Backward?"
+            "Forward and Backward will end on the same score. In two sentences, and with chip "
+            "numbers: why does Forward keep one more feature?"
         ),
         Write(after_finish=True),
         N_(
@@ -176,9 +176,9 @@ _ASSESSMENT = (
     Step(
         "data=stand-in&seed=8&step=4&predict=1",
         N_(
-            "Each feature in a model costs 0.005. So adding a chip of +0.008 has a margin of "
-            "0.003, and removing one of +0.001 a margin of 0.006. Stepwise takes the widest "
-            "margin. Now a test: call each track's next move."
+            "A place in a model has a fee of 0.005. Adding a chip of +0.008 pays it: "
+            "0.008 − 0.005. Removing one of +0.001 gets it back: 0.001 + 0.005. Stepwise takes "
+            "the largest such margin. Now a test: call each track's next move."
         ),
         Call(),
         N_("Each move follows from the numbers on its track."),
@@ -188,7 +188,7 @@ _ASSESSMENT = (
         N_("Explain why Stepwise makes its outlined move here, and not another."),
         Write(),
         N_(
-            "Removing gains {stepwise.move_number:+.4f} and saves its cost of 0.005: "
+            "Removing gains {stepwise.move_number:+.4f} and gets back the fee of 0.005: "
             "a margin of {stepwise.margin:.4f}. No addition has as wide a margin."
         ),
     ),

@@ -36,7 +36,7 @@ LESSON = Lesson(
             "data=noise",
             N_(
                 "Forward's CV R² ends at {forward.score:.3f}, where 0 is no better than guessing "
-                "the mean. How would its model do on new rows?"
+                "the mean. Guess: how would its model do on new rows?"
             ),
             Choose(
                 (
@@ -53,10 +53,12 @@ LESSON = Lesson(
                     ),
                 ),
                 after_finish=True,
+                guess=True,
             ),
             N_(
                 "On 10,000 new rows it scores {forward.fresh:.3f}. That is its honest score: "
-                "the pattern was only in the 50 rows that it searched."
+                "the pattern was only in the 50 rows that it searched, and following it elsewhere "
+                "adds error."
             ),
         ),
         Step(

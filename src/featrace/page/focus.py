@@ -31,8 +31,10 @@ def follow_change(action: str, before: Scene, after: Scene) -> None:
     elif action == "stops":  # its button has gone
         waiting = predict_game.waiting(after)
         focus(f"{waiting[0]}-0" if waiting else "next", preventScroll=True)
-    elif action == "lesson-step":
-        show_lesson_step() if now.lesson else focus("summary")
+    elif action == "lesson-step" and now.lesson:
+        show_lesson_step()
+    elif action == "lesson-step":  # the tour leads on to the first lesson
+        focus("open-methods" if was.lesson and was.lesson.lesson == "tour" else "summary")
     elif action == "answer" and after.session.progress is not before.session.progress:
         focus("guide-onward", preventScroll=True)
     elif action == "leave-lesson":
