@@ -210,6 +210,15 @@ def test_branch_and_bound_finds_what_scoring_every_model_does(rule, true, monkey
     assert (pruned.listed, pruned.spread, pruned.ranks) == (None, None, None)
 
 
+@pytest.mark.parametrize(("rule", "rows"), [("bic", 90), ("adjr2", 19), ("cv", 90), ("aic", 12)])
+def test_asking_for_only_the_best_prunes_sooner_and_finds_the_same(rule, rows):
+    judge = judge_of(rule, *sample(11, rows, 14, 6))
+    every, only = (finish(best_subsets(judge, only_best=only)) for only in (False, True))
+    assert_same_best(only.best, every.best)
+    assert every.spread is not None
+    assert (only.spread is None) == (rule != "cv" and rows > 15)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_no_model_has_a_loss_under_its_floor(seed):
     cells = normal(seed, 30, 9)

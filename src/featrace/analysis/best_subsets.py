@@ -17,12 +17,17 @@ def ranking_judge(judge: Judge) -> Judge:
 
 
 def subsets(
-    dataset: Dataset, judge: Judge, keep: frozenset[int], rank_of: Sequence[frozenset[int]] = ()
+    dataset: Dataset,
+    judge: Judge,
+    keep: frozenset[int],
+    rank_of: Sequence[frozenset[int]] = (),
+    *,
+    only_best: bool = False,
 ) -> Job[Subsets]:
     """The best model of each size, or an InputError that says why there is none."""
     check_subset_limit(dataset, judge.rule, len(keep))
     with refusals(dataset, judge.family):
-        return (yield from best_subsets(judge, keep, rank_of))
+        return (yield from best_subsets(judge, keep, rank_of, only_best=only_best))
 
 
 def best_of_all(judge: Judge, found: Subsets) -> Best:

@@ -69,7 +69,7 @@ def record_subsets(problem: Problem) -> Job[SubsetsRecord]:
         )
     best_subsets.check_subset_limit(dataset, RULES[terms.rule], len(set(terms.keep)))
     judge, keep = yield from portion(make_judge(problem, "moves"), 0, 0.1)
-    found = yield from portion(best_subsets.subsets(dataset, judge, keep), 0.1, 1)
+    found = yield from portion(best_subsets.subsets(dataset, judge, keep, only_best=True), 0.1, 1)
     return SubsetsRecord(problem, judge, keep, found)
 
 

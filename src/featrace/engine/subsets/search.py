@@ -30,17 +30,22 @@ class Subsets(NamedTuple):
 
 
 def best_subsets(
-    judge: Judge, keep: frozenset[int] = frozenset(), rank_of: Sequence[frozenset[int]] = ()
+    judge: Judge,
+    keep: frozenset[int] = frozenset(),
+    rank_of: Sequence[frozenset[int]] = (),
+    *,
+    only_best: bool = False,
 ) -> Job[Subsets]:
     """The best model of each size among those that hold `keep`; of equals, the leftmost.
 
-    The free features must be within the family's `subset_limit`.
+    The free features must be within the family's `subset_limit`. With `only_best`, the search may
+    prune where it would otherwise score every model for the sake of the spread.
     """
     keys = Keys(judge.features, keep)
     asked = {}
     for model in dict.fromkeys(rank_of):
         asked[model] = yield from portion(judge.evaluate(model), 0, 0)
-    standings = Standings(judge, keys, asked)
+    standings = Standings(judge, keys, asked, only_best=only_best)
     yield from judge.family.score_subsets(standings)
     leaders = zip(standings.leaders.keys.tolist(), standings.leaders.costs.tolist(), strict=True)
     models = [(keys.model(key), standings.sign * cost) for key, cost in leaders if key >= 0]

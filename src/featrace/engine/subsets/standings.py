@@ -15,9 +15,11 @@ LISTED = 12  # with up to this many free features, every model's figure is kept
 class Standings:
     """Takes each model that holds the kept features, and that the judge can fit, once."""
 
-    def __init__(self, judge: Judge, keys: Keys, asked: Mapping[frozenset[int], float]) -> None:
+    def __init__(
+        self, judge: Judge, keys: Keys, asked: Mapping[frozenset[int], float], *, only_best: bool
+    ) -> None:
         """`asked` has the figure of each model whose place among all is wanted."""
-        self.judge, self.keys = judge, keys
+        self.judge, self.keys, self.only_best = judge, keys, only_best
         self.sign = -1.0 if judge.rule.higher_is_better else 1.0
         free = len(keys.bits)
         self.leaders, self.spread = Leaders(free), Spread(free)
