@@ -156,7 +156,7 @@ def _next_subtotal(
     """
     if len(numbers) < 2:
         return None
-    for size in _STRETCHES:
+    for size in _STRETCHES[len(numbers) < 4 * _STRETCHES[0] :]:  # a short table takes one look
         window = numbers[:size]
         terms = _terms(window)
         above = terms.cumsum(axis=2) - terms
@@ -165,8 +165,6 @@ def _next_subtotal(
                 chance = chances(window[row : row + 1], window[first:row], scales)[0]
                 if chance + np.log(row) < _FOLLOWS:
                     return first, row, chance
-        if len(window) < size:
-            break
     known = numbers[1] == numbers[1]
     of_one_row = single and known.any() and (numbers[0] == numbers[1])[known].all()
     return (0, 1, 0) if of_one_row else None
