@@ -136,9 +136,9 @@ _FOOL_FORWARD = (
         ),
         Write(after_finish=True),
         N_(
-            "Forward took “rooms” first, at {forward.first[rooms]:+.4f}. Beside “beds” and "
-            "“baths” its removal shows {forward.last[rooms]:+.4f}, so Backward drops it, but "
-            "Forward may not."
+            "Forward took “rooms” first, at {forward.first[rooms]:+.4f}. Now that it has “beds” "
+            "and “baths”, removing “rooms” would give {forward.last[rooms]:+.4f}. Backward drops "
+            "it, but Forward can never remove."
         ),
     ),
     Step(
@@ -162,9 +162,12 @@ _FOOL_FORWARD = (
         ),
         Choose(
             (
-                Option(N_("Seldom"), lambda race: race.forward.missed["sales"] < 0.5),
-                Option(N_("Usually"), lambda race: 0.5 <= race.forward.missed["sales"] < 1),
-                Option(N_("Every time"), lambda race: race.forward.missed["sales"] == 1),
+                Option(N_("Seldom"), lambda race: race.forward.missed["sales"] < 0.25),
+                Option(
+                    N_("About half the time"),
+                    lambda race: 0.25 <= race.forward.missed["sales"] < 0.75,
+                ),
+                Option(N_("Most of the time"), lambda race: race.forward.missed["sales"] >= 0.75),
             ),
             guess=True,
         ),
@@ -176,9 +179,9 @@ _ASSESSMENT = (
     Step(
         "data=stand-in&seed=8&step=4&predict=1",
         N_(
-            "A place in a model has a fee of 0.005. Adding a chip of +0.008 pays it: "
-            "0.008 − 0.005. Removing one of +0.001 gets it back: 0.001 + 0.005. Stepwise takes "
-            "the largest such margin. Now a test: call each track's next move."
+            "Stepwise pays 0.005 for each place in its model. Adding a chip of +0.008 leaves "
+            "0.003. Removing one of +0.001 saves the 0.005 too, and gives 0.006. It takes that "
+            "wider margin. Now call each track's next move."
         ),
         Call(),
         N_("Each move follows from the numbers on its track."),
@@ -188,7 +191,7 @@ _ASSESSMENT = (
         N_("Explain why Stepwise makes its outlined move here, and not another."),
         Write(),
         N_(
-            "Removing gains {stepwise.move_number:+.4f} and gets back the fee of 0.005: "
+            "Removing gains {stepwise.move_number:+.4f} and saves the 0.005: "
             "a margin of {stepwise.margin:.4f}. No addition has as wide a margin."
         ),
     ),

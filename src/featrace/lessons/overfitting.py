@@ -89,11 +89,11 @@ LESSON = Lesson(
             "data=noise&rows=500",
             N_(
                 "With 50 rows, the average gap between Forward's CV R² and its honest score was "
-                "{usual_optimism:.3f}. What happens to it with 500 rows?"
+                "{usual_optimism:.3f}. Reason it out: what happens to it with 500 rows?"
             ),
             Choose(_OPTIMISM),
             N_(
-                "Over 100 samples it goes from {usual_optimism:.3f} to "
+                "The average of 100 samples goes from {usual_optimism:.3f} to "
                 "{forward.mean_optimism:.3f}. Chance patterns fade as the rows grow."
             ),
             samples=100,
@@ -101,12 +101,12 @@ LESSON = Lesson(
         Step(
             "data=noise&features=15",
             N_(
-                "With 50 rows and 30 features, the gap was {usual_optimism:.3f}. What happens to "
-                "it with 50 rows and only 15 features?"
+                "With 50 rows and 30 features, the average gap was {usual_optimism:.3f}. Reason it "
+                "out: what happens to it with 50 rows and only 15 features?"
             ),
             Choose(_OPTIMISM),
             N_(
-                "Over 100 samples it goes from {usual_optimism:.3f} to "
+                "The average of 100 samples goes from {usual_optimism:.3f} to "
                 "{forward.mean_optimism:.3f}. Fewer features give fewer chances to be lucky, but "
                 "some are left."
             ),

@@ -32,7 +32,7 @@ _WITH_THRESHOLDS = {
         demand=N_("a feature must add {t} to the model's score (CV R²)"),
         chips=N_("A chip's number is what adding or removing that feature would do to the score."),
         adds=N_("{method} adds {name}: {x} is the largest gain, and over {t}."),
-        removes=N_("{method} removes {name}: {x} is its best number, and not under −{t}."),
+        removes=N_("{method} removes {name}: {x} is its best number, and no loss of over {t}."),
         stops={
             "forward": (N_("no addition gains over {t}"), N_("no gain is over {t}")),
             "backward": (N_("every removal costs over {t}"), N_("every cost is over {t}")),
