@@ -1,8 +1,8 @@
 // Fetches the bundles, from the host or from within the single file, and unpacks them.
 const STALL_MS = 30000;
+const PIECE_BYTES = 1 << 20;
 const damaged = new Set(); // bundles of which the browser's cache may hold a bad copy
-const receivers = []; // of what the worker has unpacked, by stream
-let unpacker; // a promise of that worker
+let decoder; // a promise of the brotli decoder
 let received = 0;
 
 const moduleURL = (source) => URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
@@ -78,31 +78,36 @@ async function whyMissing(name) {
 }
 
 // Not every browser can undo brotli, so its decoder comes first, as gzip, which all can.
-async function startUnpacker() {
+async function loadDecoder() {
   const zipped = await packedStream("decoder");
   const files = new Map(await filesOf(zipped.pipeThrough(new DecompressionStream("gzip"))));
-  const worker = new Worker(moduleURL(files.get("worker")));
-  worker.onerror = (event) => failToStart("start", event.message);
-  worker.onmessage = ({ data }) => receivers[data.id](data);
-  worker.postMessage({ wasm: files.get("wasm") });
-  return worker;
+  const brotli = await import(moduleURL(files.get("script")));
+  await brotli.default({ module_or_path: files.get("wasm") });
+  return brotli;
 }
 
-async function unpackedStream(name, onEnd) {
-  const [packed, worker] = await Promise.all([packedStream(name, onEnd), unpacker]);
-  return new ReadableStream({
-    start(out) {
-      const id = receivers.length;
-      const send = (chunk) => worker.postMessage({ id, chunk });
-      const fail = (error) => {
-        receivers[id] = () => {};
-        out.error(error);
-      };
-      receivers[id] = ({ piece, error }) =>
-        piece ? out.enqueue(piece) : error ? fail(new Error(`${name}: ${error}`)) : out.close();
-      packed.pipeTo(new WritableStream({ write: send, close: send })).catch(fail);
+// The download starts at once, and the unpacking when `turn` has come.
+async function unpackedStream(name, turn, onEnd) {
+  const [packed, brotli] = await Promise.all([packedStream(name, onEnd), decoder, turn]);
+  const { NeedsMoreOutput, ResultSuccess } = brotli.BrotliStreamResultCode;
+  const state = new brotli.DecompressStream();
+  let code;
+  const unpacking = new TransformStream({
+    transform(chunk, out) {
+      do {
+        const piece = state.decompress(chunk, PIECE_BYTES);
+        out.enqueue(piece.buf);
+        chunk = chunk.subarray(piece.input_offset);
+        code = piece.code;
+        piece.free();
+      } while (code === NeedsMoreOutput);
+    },
+    flush() {
+      state.free();
+      if (code !== ResultSuccess) throw new Error(`${name}: cut short`);
     },
   });
+  return packed.pipeThrough(unpacking);
 }
 
 // A bundle is a line of JSON, [[path, size], ...], and then the files one after another.
@@ -113,7 +118,7 @@ async function filesOf(stream) {
   return index.map(([path, size]) => [path, bytes.subarray(end, (end += size))]);
 }
 
-const unpack = (name) => unpackedStream(name).then(filesOf);
+const unpack = (name, turn) => unpackedStream(name, turn).then(filesOf);
 
 async function mendCache() {
   const again = [...damaged].map((name) => packedStream(name).then((bytes) => new Response(bytes).blob()));

@@ -23,21 +23,25 @@ function install(entries) {
 }
 
 async function boot() {
-  const needed = (name) => orFail(name, unpack(name));
-  unpacker = orFail("decoder", startUnpacker());
+  decoder = orFail("decoder", loadDecoder());
+  const urls = {};
+  const imported = orFail("scripts", unpack("scripts")).then((scripts) => {
+    for (const [name, bytes] of scripts) urls[name] = moduleURL(bytes);
+    return Promise.all([import(urls.pyodide), import(urls.glue)]);
+  });
+  // The decoder is slow until the browser has optimised it, which it does while those are imported.
+  const needed = (name) => orFail(name, unpack(name, imported));
   // The rest waits for the interpreter's bytes, and then downloads while the interpreter starts.
   let interpreterIsHere;
   const rest = new Promise((resolve) => (interpreterIsHere = resolve)).then(() =>
     Promise.all(["numpy", "app"].map(needed)),
   );
-  const [scripts, stdlib] = ["scripts", "stdlib"].map(needed);
   const headers = { "Content-Type": "application/wasm" };
   const compile = (stream) => WebAssembly.compileStreaming(new Response(stream, { headers }));
-  featrace.wasm = orFail("wasm", unpackedStream("wasm", interpreterIsHere).then(compile));
+  featrace.wasm = orFail("wasm", unpackedStream("wasm", imported, interpreterIsHere).then(compile));
+  const stdlib = needed("stdlib");
 
-  const urls = {};
-  for (const [name, bytes] of await scripts) urls[name] = moduleURL(bytes);
-  const [pyodide, glue] = await Promise.all([import(urls.pyodide), import(urls.glue)]);
+  const [pyodide, glue] = await imported;
   const python = pyodide
     .loadPyodide(
       Object.assign({}, build.pyodide, {

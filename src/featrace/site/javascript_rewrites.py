@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from featrace.site.downloads import BROTLI, PYODIDE, PYSCRIPT, unpacked
+from featrace.site.downloads import PYODIDE, PYSCRIPT, unpacked
 from featrace.site.rewrites import Rewrite, rewritten
 
 _PYODIDE = [
@@ -58,20 +58,11 @@ _PYSCRIPT = [
         end='return await workers[name]"}}',
     ),
 ]
-_DECODER = [
-    Rewrite(
-        "run as a worker's plain script, without the word `export`",
-        "async function N(t){",
-        "const initSync=h;",
-        end="export{h as initSync,N as default};",
-    ),
-]
 # By package and file.
 REWRITTEN = {
     "pyodide/pyodide.mjs": _PYODIDE,
     "pyodide/pyodide.asm.mjs": _GLUE,
     "@pyscript/core/dist/core-*.js": _PYSCRIPT,
-    "brotli-dec-wasm/pkg/brotli_dec_wasm.js": _DECODER,
 }
 
 
@@ -83,12 +74,6 @@ def scripts() -> dict[str, bytes]:
         "glue": _module(pyodide / "pyodide.asm.mjs", _GLUE),
         "pyscript": _module(core, _PYSCRIPT),
     }
-
-
-def decoder_script() -> bytes:
-    """The brotli decoder's module as a plain script, whose names are then global."""
-    source = (unpacked(BROTLI) / "pkg/brotli_dec_wasm.js").read_text("utf-8")
-    return rewritten(source, _DECODER).replace("export ", "").encode()
 
 
 def _module(file: Path, rewrites: list[Rewrite]) -> bytes:

@@ -9,13 +9,14 @@ from pathlib import Path
 from featrace.site import archive
 from featrace.site.cache_and_programs import cached, program, run
 from featrace.site.downloads import BROTLI, unpacked
-from featrace.site.javascript_rewrites import decoder_script
-from featrace.web_files import WEB
 
 _COMPRESS = """
 const fs = require("node:fs"), { brotliCompressSync, constants } = require("node:zlib");
-const params = { [constants.BROTLI_PARAM_QUALITY]: 11, [constants.BROTLI_PARAM_LGWIN]: 24 };
-fs.writeFileSync("packed", brotliCompressSync(fs.readFileSync("content"), { params }));
+const content = fs.readFileSync("content");
+// The decoder clears a whole window for each bundle, so none is larger than it has use for.
+const window = Math.min(22, Math.ceil(Math.log2(content.length + 16)));
+const params = { [constants.BROTLI_PARAM_QUALITY]: 11, [constants.BROTLI_PARAM_LGWIN]: window };
+fs.writeFileSync("packed", brotliCompressSync(content, { params }));
 """
 _SLOW_BYTES = 3_000_000
 
@@ -39,7 +40,7 @@ def _compressed(name: str, content: bytes) -> bytes:
 
 
 def _decoder() -> bytes:
-    worker = decoder_script() + (WEB / "unpacker.js").read_bytes()
-    wasm = (unpacked(BROTLI) / "pkg/brotli_dec_wasm_bg.wasm").read_bytes()
-    joined = archive.joined({"worker": worker, "wasm": wasm})
+    folder = unpacked(BROTLI) / "pkg"
+    files = {"script": "brotli_dec_wasm.js", "wasm": "brotli_dec_wasm_bg.wasm"}
+    joined = archive.joined({name: (folder / file).read_bytes() for name, file in files.items()})
     return gzip.compress(joined, 9, mtime=0)

@@ -20,7 +20,6 @@ from featrace.web_files import EMBED_FILE, LAB_FILE, OFFLINE_FILE
 
 START = """\
 import gc
-gc.disable()  # what the imports make stays for good, so no collection need ever visit it
 try:
     from featrace.page.bundles import patiently
     from featrace.page.events import start
