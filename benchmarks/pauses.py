@@ -10,14 +10,12 @@ from playwright.sync_api import TimeoutError as StillWorking
 from playwright.sync_api import sync_playwright
 
 from benchmarks.engine import many_levels
+from benchmarks.features import LONGEST_PAUSE
 from benchmarks.hosting import hosted
 from benchmarks.measure import duration, problem, row, table, write_csv
 from tools import browsers
 
 WATCH_MS = 1000 * int(os.environ.get("BENCH_WATCH", "20"))  # longer work is left unfinished
-# A timer that asks again at once can be late only by as long as the page is busy.
-WATCH = """() => { window.pause = 0; let last = performance.now();
-  setInterval(() => { const now = performance.now(); pause = Math.max(pause, now - last); last = now; }); }"""
 IDLE = "() => ![...document.querySelectorAll('progress.work, #saving')].some(bar => bar.checkVisibility())"
 STAGES = ("Reading", "Race", "Chip", "Finish", "Downloads", "Many samples", "All models")
 
@@ -77,7 +75,7 @@ def pauses(page, file):
         settle()
         found[name] = page.evaluate("pause") / 1000
 
-    page.evaluate(WATCH)
+    page.evaluate(LONGEST_PAUSE)
     with stage("Reading"):
         page.set_input_files("#file", file)
         page.wait_for_selector("#do-race-table-", timeout=600_000)

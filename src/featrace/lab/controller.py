@@ -14,7 +14,7 @@ from featrace.lab.table_file import OWN, TableFile, Tables
 from featrace.messages import InputError, Message
 
 # Seconds that a click waits for its race or table, rather than flash a progress bar.
-PATIENCE = 0.15
+PATIENCE = 0.1
 
 
 class Controller:
@@ -50,7 +50,8 @@ class Controller:
         """Take a user's file, or the reason why it was refused unread."""
         from featrace.lab import your_data
 
-        self._enter(your_data.given(self.scene.session.without_notes(), file))
+        # Without a wait: a file's first steps import its reader, which takes long enough.
+        self._enter(your_data.given(self.scene.session.without_notes(), file), patience=0)
 
     def resume(self) -> None:
         """Ask again for what the screen needs, after the work on it was broken off."""

@@ -1,5 +1,6 @@
 """The ways in which a user gives a table: choosing, dropping and pasting. And not losing it."""
 
+import asyncio
 from functools import partial
 from typing import Any
 
@@ -27,6 +28,7 @@ async def _take(app: App, name: str, source: Any) -> None:
         file = TableFile(name, source if isinstance(source, str) else await _bytes_of(source))
     except InputError as refusal:
         file = refusal
+    await asyncio.sleep(0)  # the page gets a turn between copying a file and beginning on it
     if _latest is mine:  # else the user has given another while this one was loading
         app.change(partial(app.controller.load, file))
 

@@ -1,7 +1,7 @@
 """Imports that the runtime makes at start and the page never uses: sockets, zips, processes.
 
 The modules that only these reach are then never imported, so they are never shipped.
-A rewrite earns its place by saving at least 1% of the start-up's time or bytes.
+A rewrite earns its place by saving at least 1% of the start-up's time or bytes, or a pause.
 """
 
 from pathlib import Path
@@ -41,6 +41,14 @@ REWRITTEN = {
     "concurrent/futures/_base.py": [
         Rewrite("do without logging", "import logging\n", ""),
         Rewrite("do without its logger", 'LOGGER = logging.getLogger("concurrent.futures")', ""),
+    ],
+    "openpyxl/styles/builtins.py": [
+        Rewrite(
+            "parse only the one built-in style that reading a workbook can need",
+            "('Comma', NamedStyle",
+            "",
+            end="fromstring(pandas_highlight)))",
+        )
     ],
     "numpy/_core/_internal.py": [
         Rewrite("do without ctypes", "    import ctypes\nexcept", "    ctypes = None\nexcept")
