@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import shutil
@@ -11,7 +12,7 @@ import featrace
 from featrace import site
 from featrace.cli import main
 from featrace.messages import InputError
-from featrace.site import downloads, javascript_rewrites, python_rewrites
+from featrace.site import downloads, javascript_rewrites, python_rewrites, wasm_exports
 from featrace.site.bundles import AT_START, python_bundles
 from featrace.site.cache_and_programs import cache_folder
 from featrace.site.rewrites import Rewrite, rewritten
@@ -79,6 +80,7 @@ def test_the_notice_holds_every_change_to_the_runtime(built):
     for file, source in python_rewrites.REPLACED.items():
         assert file in notice
         assert source in notice
+    assert Path(wasm_exports.__file__).read_text("utf-8").strip() in notice
     assert f"pyodide/tree/{downloads.PYODIDE.version}" in notice
 
 
@@ -153,3 +155,30 @@ def test_a_download_with_the_wrong_hash_is_not_used(tmp_path, monkeypatch):
 def test_a_rewrite_that_no_longer_fits_fails_clearly(source):
     with pytest.raises(InputError, match="is to do its job"):
         rewritten(source, [Rewrite("do its job", "twice", "new", end="end")])
+
+
+LINKS = """
+const fs = require("node:fs"), read = (file) => new WebAssembly.Module(fs.readFileSync(file));
+const [before, after, ...libraries] = process.argv.slice(1).map(read);
+const names = (list) => list.map((one) => one.name);
+console.log(JSON.stringify([[before], [after]].map(([one]) => names(WebAssembly.Module.exports(one)))
+  .concat([libraries.flatMap((one) => names(WebAssembly.Module.imports(one)))])));
+"""
+
+
+def test_the_trimmed_interpreter_keeps_what_libraries_and_scripts_use(tmp_path):
+    whole = downloads.unpacked(downloads.PYODIDE) / "pyodide.asm.wasm"
+    libraries = sorted(downloads.unpacked(downloads.NUMPY).glob("numpy/random/*.so"))
+    wasm, glue = wasm_exports.trimmed(
+        whole.read_bytes(),
+        whole.with_suffix(".mjs").read_text("utf-8"),
+        [file.read_bytes() for file in libraries],
+        "module._PyBytes_Repr()",
+    )
+    (fewer := tmp_path / "fewer.wasm").write_bytes(wasm)
+    printed = subprocess.check_output(["node", "-e", LINKS, whole, fewer, *libraries])
+    before, after, imported = map(set, json.loads(printed))
+    assert before & imported <= after
+    assert before & set(re.findall(r'wasmExports\["([^"]+)"\]', glue)) <= after
+    assert "PyBytes_Repr" in after
+    assert len(after) < len(before) / 4

@@ -17,8 +17,14 @@ from featrace.view.html import frame
 
 MOVE_SECONDS = 1.4
 SLICE_SECONDS = 0.012
+FRAME_SECONDS = 0.02
 BAR_SECONDS = 0.1  # painting the bar on every frame would slow the work that it shows
 PAINT_SECONDS = 0.05  # long work waits this long, so that a click's result is painted first
+
+
+async def let_the_page_paint(busy_since: float) -> None:
+    """A browser runs our next slice before a frame that is due, so after a long one we wait."""
+    await asyncio.sleep(FRAME_SECONDS if monotonic() - busy_since > 4 * SLICE_SECONDS else 0)
 
 
 class App:
@@ -92,13 +98,16 @@ class App:
         try:
             await asyncio.sleep(PAINT_SECONDS)
             while runner.busy:
+                began = monotonic()
                 if self.controller.work(SLICE_SECONDS):
+                    await let_the_page_paint(began)
+                    began = monotonic()
                     self.steps.take(self._draw)
                 elif monotonic() - shown > BAR_SECONDS:
                     shown = monotonic()
                     for bar in document.querySelectorAll("progress.work"):
                         bar.value = runner.progress
-                await asyncio.sleep(0)
+                await let_the_page_paint(began)
         except bundles.NotHere as missing:
             self.steps.take(partial(bundles.need, missing.bundle))
             self.change(self.controller.resume)

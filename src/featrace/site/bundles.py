@@ -13,6 +13,7 @@ from featrace.site.imports import imports, module_name
 from featrace.site.javascript_rewrites import scripts
 from featrace.site.libraries import libraries, pyscript_imports
 from featrace.site.packing import packed
+from featrace.site.wasm_exports import trimmed
 from featrace.web_files import WEB
 
 PACKAGE = Path(__file__).parents[1]
@@ -25,9 +26,22 @@ ON_FIRST_USE = {"random": "numpy.random", "tables": "charset_normalizer", "sheet
 
 def bundles() -> dict[str, bytes]:
     """Each bundle's packed bytes, by name. The same sources give the same bytes."""
-    wasm = (unpacked(PYODIDE) / "pyodide.asm.wasm").read_bytes()
-    joined = {name: archive.joined(files) for name, files in python_bundles().items()}
-    return packed({"scripts": archive.joined(scripts()), "wasm": wasm} | joined)
+    staged, script_files = python_bundles(), scripts()
+    compiled_libraries = [
+        content
+        for files in staged.values()
+        for path, content in files.items()
+        if path.endswith(".so")
+    ]
+    wasm, glue = trimmed(
+        (unpacked(PYODIDE) / "pyodide.asm.wasm").read_bytes(),
+        script_files.pop("glue").decode(),
+        compiled_libraries,
+        b" ".join(script_files.values()).decode(),
+    )
+    joined = {name: archive.joined(files) for name, files in staged.items()}
+    runtime = {"scripts": archive.joined(script_files | {"glue": glue.encode()}), "wasm": wasm}
+    return packed(runtime | joined)
 
 
 def python_bundles() -> dict[str, Files]:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from featrace.site import javascript_rewrites, python_rewrites
+from featrace.site import javascript_rewrites, python_rewrites, wasm_exports
 from featrace.site.downloads import BROTLI, NUMPY, PURE_WHEELS, PYODIDE, PYSCRIPT, unpacked
 
 NOTICES_FILE = "licences.txt"
@@ -44,6 +44,8 @@ def _changes() -> str:
             parts.append(f"--- {file}: to {purpose}\n{span}\nwith:\n{new or '(nothing)'}\n")
     for file, source in python_rewrites.REPLACED.items():
         parts.append(f"--- {file}\nReplace the whole file with:\n{source or '(nothing)'}\n")
+    program = Path(wasm_exports.__file__).read_text("utf-8")
+    parts.append(f"--- pyodide.asm.wasm and pyodide.asm.mjs: pass both through\n{program}")
     return "\n".join(parts)
 
 
