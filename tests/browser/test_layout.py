@@ -184,7 +184,10 @@ def test_a_runner_stands_at_the_end_of_its_trail_at_every_width(visit):
 def test_on_a_phone_a_lessons_chips_stay_in_view_while_the_student_types(visit):
     page = visit("index.html", 360, 740)
     follow(page, "data=pair&step=99&lesson=methods.9")
-    page.locator("#guide-text").click()
+    expect(page.locator("#guide-text")).to_be_visible()
+    box = page.locator("#guide-text").bounding_box()
+    page.mouse.click(box["x"] + 9, box["y"] + 9)  # a locator's click may scroll by itself
+    expect(page.locator("#guide-text")).to_be_focused()
     page.keyboard.type("Because")
     assert page.evaluate(OUT_OF_VIEW, "[data-question], #board .chip, #guide") == []
     last, guide = (page.locator(one).bounding_box() for one in ("#stepwise-7", "#guide"))

@@ -100,6 +100,7 @@ def settled(page):
     page.evaluate(CLOSE_WHAT_COVERS)
     page.wait_for_timeout(400)  # the address may trail a burst of actions
     page.wait_for_function(IS_IDLE)
+    page.evaluate(CLOSE_WHAT_COVERS)  # the first rows appear only with their race
     page.wait_for_function("""() => app.dataset.tab !== "race" || !document.querySelector("[data-winner]")
         || document.querySelector("#below .card, #guide")""")
     page.wait_for_timeout(100)

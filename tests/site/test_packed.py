@@ -59,5 +59,5 @@ def test_the_numpy_only_tests_pass_on_the_packed_bundles(tmp_path):
 
 def test_a_module_that_is_used_but_not_shipped_is_caught(tmp_path, capsys):
     with pytest.raises(InputError):
-        run_packed(tmp_path, ["tests/lab/test_link.py"], without="urllib/")
+        run_packed(tmp_path, ["tests/lab/test_link.py"], without=("urllib/", "sitecustomize"))
     assert "urllib.parse, for featrace.lab.link" in capsys.readouterr().err

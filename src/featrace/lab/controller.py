@@ -15,6 +15,7 @@ from featrace.messages import InputError, Message
 
 # Seconds that a click waits for its race or table, rather than flash a progress bar.
 PATIENCE = 0.1
+FIRST_PATIENCE = 1.0  # the first fit is slow, and the page is still showing that it starts
 
 
 class Controller:
@@ -23,6 +24,7 @@ class Controller:
     ) -> None:
         """`built_in` holds the tables that are inside the page, as `pack` wrote them."""
         self.runner = JobRunner()
+        self._has_opened = False
         tables = Tables(unpack(built_in))
         self.scene = Scene(Session(embed=embed, progress=progress or Progress(), tables=tables))
 
@@ -40,7 +42,8 @@ class Controller:
         session = session._replace(tables=before.tables)
         if state.data == OWN and before.tables.own is None:
             session = _asking_for_the_table(session)
-        self._enter(session)
+        self._enter(session, PATIENCE if self._has_opened else FIRST_PATIENCE)
+        self._has_opened = True
 
     def do(self, action: str, value: str = "") -> None:
         session = self.scene.session.without_notes()
