@@ -55,6 +55,8 @@ if __name__ == "__main__":
         def visit(link: str, ready: str) -> Page:
             page = browser.new_page(viewport=SCREEN)
             page.goto(f"{(Path(folder) / 'featrace-offline.html').as_uri()}#{link}")
+            # By then the first frame's pictures have given way to this race's.
+            page.wait_for_selector("html[data-installed~=more]")
             page.wait_for_selector(f"main[data-ready] {ready}", state="attached")
             return page
 
