@@ -107,5 +107,5 @@ def test_best_subset_may_reorder_features_but_scores_them_by_precedence(seed):
         CV, Linear(finish(reduce(np.hstack(features), y, widths, blocks(ROWS, 3), precedence)))
     )
     models = [frozenset(f for f in range(8) if key >> (7 - f) & 1) for key in range(256)]
-    expected = [judge.value_of(model) for model in models]
+    expected = [finish(judge.evaluate(model)) for model in models]
     assert finish(best_subsets(judge)).listed == pytest.approx(expected, abs=1e-9)

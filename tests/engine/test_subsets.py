@@ -83,7 +83,7 @@ def columns_of(judge, features):
 def by_model(judge, features):
     if not judge.can_fit(features):
         return np.nan
-    return judge.value_of(features)
+    return finish(judge.evaluate(features))
 
 
 def assert_same_best(found, expected, tolerance=1e-8):

@@ -125,12 +125,8 @@ class Judge:
         """The rule's figure for models with these losses and counts of independent columns."""
         return self.rule.value(self, losses, ranks)
 
-    def value_of(self, features: frozenset[int]) -> float:
-        """The rule's figure for one model."""
-        return finish(self.evaluate(features))
-
     def evaluate(self, features: frozenset[int]) -> Job[float]:
-        """`value_of` as a job."""
+        """The rule's figure for one model."""
         score = yield from self.model(features).score()
         return float(self.values(np.array([score.loss]), np.array([float(score.rank)]))[0])
 

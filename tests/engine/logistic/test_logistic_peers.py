@@ -110,7 +110,9 @@ def test_a_resample_is_fitted_to_its_own_rows():
     table = ordinary(2, 120, 3)
     family = table._replace(folds=FOLDS["a resample"][0]).family()
     peer = logit(table._replace(X=table.X[DRAWN], y=table.y[DRAWN]), {0, 1})
-    assert Judge(RULES["bic"], family).value_of(frozenset({0, 1})) == pytest.approx(peer.bic)
+    assert finish(Judge(RULES["bic"], family).evaluate(frozenset({0, 1}))) == pytest.approx(
+        peer.bic
+    )
 
 
 def test_a_table_of_many_blocks_and_batches_scores_the_same():
