@@ -169,3 +169,14 @@ def test_the_page_survives_chromes_heap_profiler(browser, address):
                 button(page, "Penguins' body mass").click()
                 button(page, "Race this table").click()
                 expect(chip(page, "forward", "flipper_length_mm")).to_be_visible()
+
+
+def test_giving_up_on_a_bundle_calls_off_the_work_that_needed_it(new_page, address):
+    page = new_page(faultless=False)
+    page.route("**/sheets.*.bin", lambda route: route.abort())
+    page.goto(address + "lab.html#tab=data")
+    page.wait_for_selector("main[data-ready] #file", state="attached")
+    page.set_input_files("#file", {"name": "a.xlsx", "mimeType": "", "buffer": b"PK\x03\x04"})
+    page.locator("#give-up").click()
+    expect(page.get_by_text("This was cancelled.")).to_be_visible()
+    expect(page.locator("progress.work")).to_have_count(0)

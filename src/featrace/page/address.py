@@ -19,10 +19,10 @@ def bare() -> str:
 
 
 class Address:
-    def __init__(self) -> None:
+    def __init__(self, progress: Progress) -> None:
         self._known: str | None = None  # the fragment, as it was last read or written
         self._due: tuple[str, Progress] | None = None
-        self._work = kept_progress().work
+        self._work = progress.work
         self._lesson: LessonPlace | None = None
 
     @property

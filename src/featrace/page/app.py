@@ -17,25 +17,27 @@ from featrace.view.html import frame
 
 MOVE_SECONDS = 1.4
 SLICE_SECONDS = 0.012
-FRAME_SECONDS = 0.02
 BAR_SECONDS = 0.1  # painting the bar on every frame would slow the work that it shows
 PAINT_SECONDS = 0.05  # long work waits this long, so that a click's result is painted first
 
 
 async def let_the_page_paint(busy_since: float) -> None:
     """A browser runs our next slice before a frame that is due, so after a long one we wait."""
-    await asyncio.sleep(FRAME_SECONDS if monotonic() - busy_since > 4 * SLICE_SECONDS else 0)
+    await asyncio.sleep(
+        bundles.FRAME_SECONDS if monotonic() - busy_since > 4 * SLICE_SECONDS else 0
+    )
 
 
 class App:
     def __init__(self) -> None:
+        progress = kept_progress()
         self.controller = Controller(
             embed=window.featrace.embed,
-            progress=kept_progress(),
+            progress=progress,
             built_in=document.getElementById("built-in").textContent,
         )
         self.steps = bundles.Steps(self._give_up)
-        self.screen, self.address = Screen(self.steps.take), Address()
+        self.screen, self.address = Screen(self.steps.take), Address(progress)
         self._drawn = self.controller.scene
         self._language = "en"
         self._timer: asyncio.TimerHandle | None = None
@@ -75,10 +77,10 @@ class App:
 
     def _give_up(self) -> None:
         """What was asked for cannot be fetched, so what is on screen stays, and stands still."""
-        paused = self._drawn.session._replace(running=False)
-        self.controller.scene = self._drawn._replace(session=paused)
-        self._keep_time()
-        self.screen.show(frame.draw(self.controller.scene))
+        self.controller.scene = self._drawn._replace(
+            session=self._drawn.session._replace(running=False)
+        )
+        self.do("cancel")
 
     def _keep_time(self) -> None:
         """One timer while the race runs, and none otherwise."""

@@ -8,6 +8,7 @@ import json
 import sys
 from collections import deque
 from collections.abc import Awaitable, Callable
+from importlib import import_module
 from pathlib import Path
 
 from pyodide.ffi import JsException
@@ -17,6 +18,16 @@ from pyscript import window
 _LATER: dict[str, list[str]] = json.loads(Path(__file__).with_name("bundles.json").read_bytes())
 _IN_IDLE_TIME = ("libraries", "more")
 _IDLE_SECONDS = 0.3
+# Importing one of these libraries all at once would stop the page, so frames come between parts.
+_PARTS = {
+    "random": ("numpy.random",),
+    "tables": ("charset_normalizer",),
+    "sheets": (
+        *("zipfile", "tempfile", "openpyxl.descriptors", "openpyxl.styles", "openpyxl.cell"),
+        *("openpyxl.drawing.text", "openpyxl.workbook", "openpyxl.reader.excel"),
+    ),
+}
+FRAME_SECONDS = 0.02
 _loaded = {"en"}  # a language is a bundle too, and English needs none
 
 
@@ -41,6 +52,10 @@ async def load(bundle: str) -> bool:
     except JsException:
         return False
     _note(*wanted)
+    for part in (part for name in wanted for part in _PARTS.get(name, ())):
+        if part not in sys.modules:
+            import_module(part)
+            await asyncio.sleep(FRAME_SECONDS)
     return True
 
 

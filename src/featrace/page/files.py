@@ -9,7 +9,7 @@ from pyodide.ffi import JsException
 from featrace.lab.table_file import TableFile
 from featrace.messages import InputError, Message, _
 from featrace.page import bundles
-from featrace.page.app import FRAME_SECONDS, App
+from featrace.page.app import App
 
 _latest: object = None  # stands for the last file to be given
 
@@ -28,7 +28,7 @@ async def _take(app: App, name: str, source: Any) -> None:
         file = TableFile(name, source if isinstance(source, str) else await _bytes_of(source))
     except InputError as refusal:
         file = refusal
-    await asyncio.sleep(FRAME_SECONDS)  # copying a file, and beginning on it, each take a while
+    await asyncio.sleep(bundles.FRAME_SECONDS)  # copying a file and beginning on it are both slow
     if _latest is mine:  # else the user has given another while this one was loading
         app.change(partial(app.controller.load, file))
 

@@ -5,6 +5,7 @@ from pyscript.ffi import is_none
 
 from featrace.lab import predict_game
 from featrace.lab.scene import Scene
+from featrace.lessons import LESSON_IDS
 
 
 def focus(name: str, **options: bool) -> None:
@@ -34,7 +35,8 @@ def follow_change(action: str, before: Scene, after: Scene) -> None:
     elif action == "lesson-step" and now.lesson:
         show_lesson_step()
     elif action == "lesson-step":  # the tour leads on to the first lesson
-        focus("open-methods" if was.lesson and was.lesson.lesson == "tour" else "summary")
+        tour, first, *_later = LESSON_IDS
+        focus(f"open-{first}" if was.lesson and was.lesson.lesson == tour else "summary")
     elif action == "answer" and after.session.progress is not before.session.progress:
         focus("guide-onward", preventScroll=True)
     elif action == "leave-lesson":

@@ -16,6 +16,8 @@ REPLACED = {
     "pyscript/__init__.py": "from pyscript.context import document, window\n",
     # This only attaches docstrings.
     "numpy/_core/_add_newdocs.py": "",
+    # openpyxl's circular imports resolve only in this order, which its own __init__ saw to.
+    "openpyxl/reader/__init__.py": "import openpyxl.workbook\n",
 }
 REWRITTEN = {
     "asyncio/__init__.py": [
@@ -41,6 +43,14 @@ REWRITTEN = {
     "concurrent/futures/_base.py": [
         Rewrite("do without logging", "import logging\n", ""),
         Rewrite("do without its logger", 'LOGGER = logging.getLogger("concurrent.futures")', ""),
+    ],
+    "openpyxl/__init__.py": [
+        Rewrite(
+            "let the page import openpyxl a part at a time",
+            "from openpyxl.workbook import Workbook\n",
+            "",
+            end="import load_workbook\n",
+        )
     ],
     "openpyxl/styles/builtins.py": [
         Rewrite(

@@ -40,7 +40,7 @@ def use_charset_normalizer() -> None:
 
 
 def use_openpyxl() -> None:
-    from openpyxl import load_workbook
+    from openpyxl.reader.excel import load_workbook
 
     for read_only in (True, False):
         list(load_workbook("/build/workbook.xlsx", read_only=read_only).active.values)

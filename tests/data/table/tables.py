@@ -47,9 +47,9 @@ def column(cells, title="x", separator="\t", **options):
 
 
 def workbook(**sheets):
-    import openpyxl
+    from openpyxl.workbook import Workbook
 
-    book = openpyxl.Workbook()
+    book = Workbook()
     book.remove(book.active)
     for title, rows in sheets.items():
         sheet = book.create_sheet(title)

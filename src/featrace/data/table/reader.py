@@ -1,7 +1,6 @@
 """Read a file or pasted cells into a Table."""
 
 from dataclasses import replace
-from importlib import import_module
 
 from featrace.data.table.choices import check_word
 from featrace.data.table.columns import RawColumn, Table
@@ -74,9 +73,6 @@ def _open(
 ) -> Job[Source]:
     if isinstance(data, bytes):
         if data.startswith(_ZIP):
-            for needed in ("zipfile", "xml.etree.ElementTree"):  # openpyxl is a long step already
-                import_module(needed)
-                yield 0
             from featrace.data.table.workbook import open_workbook
 
             return (yield from open_workbook(data, limits, sheet, hidden_rows))
