@@ -24,7 +24,7 @@ def table_race(X, y, widths=None, folds=5, **terms):
     names = tuple(f"x{j}" for j in range(len(widths)))
     levels = {n: tuple(map(str, range(w + 1))) for n, w in zip(names, widths, strict=True) if w > 1}
     dataset = Dataset(X, y, names, "y", levels)
-    plan = plan_folds(dataset, FoldOptions(folds, in_order=True))
+    plan = finish(plan_folds(dataset, FoldOptions(folds, in_order=True)))
     return finish(run_race(Problem(dataset, plan, Terms(**terms))))
 
 

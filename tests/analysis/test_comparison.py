@@ -11,6 +11,7 @@ from sklearn.preprocessing import StandardScaler
 
 import featrace
 from featrace.analysis.measures import auc
+from featrace.jobs import finish
 from tests.analysis.examples import example
 
 FOLDS = KFold(5, shuffle=True, random_state=0)
@@ -76,7 +77,7 @@ def test_auc_and_accuracy_stand_beside_guessing_the_commoner_class():
 
 
 def test_a_tie_counts_half_in_auc():
-    assert auc(np.array([0, 0, 1, 1]), np.array([0.1, 0.5, 0.5, 0.9])) == 3.5 / 4
+    assert finish(auc(np.array([0, 0, 1, 1]), np.array([0.1, 0.5, 0.5, 0.9]))) == 3.5 / 4
 
 
 def test_on_hitters_the_full_model_is_ahead_but_within_the_error():

@@ -7,6 +7,7 @@ from featrace.analysis.durations import BROWSER, CRAWL, LONG, seconds, slow_warn
 from featrace.analysis.fold_plans import FoldOptions, plan_folds
 from featrace.analysis.named_race import Problem, Terms
 from featrace.data.dataset import Dataset
+from featrace.jobs import finish
 
 
 def shaped(rows, widths, folds=5, **terms):
@@ -15,7 +16,9 @@ def shaped(rows, widths, folds=5, **terms):
     levels = {n: tuple(map(str, range(w + 1))) for n, w in zip(names, widths, strict=True) if w > 1}
     X, y = np.broadcast_to(np.nan, (rows, sum(widths))), np.broadcast_to(np.nan, rows)
     dataset = Dataset(X, y, names, "y", levels)
-    return Problem(dataset, plan_folds(dataset, FoldOptions(folds, in_order=True)), Terms(**terms))
+    return Problem(
+        dataset, finish(plan_folds(dataset, FoldOptions(folds, in_order=True))), Terms(**terms)
+    )
 
 
 def test_everyday_jobs_get_no_warning_even_in_the_page():

@@ -46,7 +46,7 @@ def plain_step(X, y, method):
 def test_shares_and_intervals_are_a_plain_loops_on_the_same_resamples(method):
     X, y = table()
     plan = featrace.race(X, y)._race.plan
-    drawn = [np.concatenate(plan.resample(number).folds.tests) for number in range(1, 51)]
+    drawn = [np.concatenate(finish(plan.resample(number)).folds.tests) for number in range(1, 51)]
     models = [plain_step(X[rows], y[rows], method) for rows in drawn]
     fits = [fitted(X[rows], y[rows], model)[1] for rows, model in zip(drawn, models, strict=True)]
     found = featrace.stability(X, y, rule="aic", resamples=50)["methods"][method]

@@ -87,7 +87,7 @@ def test_a_rule_that_needs_an_error_variance_is_refused_for_a_yes_or_no_target(r
 def test_too_many_folds_for_a_yes_or_no_target_are_refused_before_any_fit():
     X, y = generated(rows=5000)
     dataset = Dataset(X, 1.0 * (y > 0), tuple("abcdef"), "y", classes=("no", "yes"))
-    plan = plan_folds(dataset, FoldOptions(5000, in_order=True))
+    plan = finish(plan_folds(dataset, FoldOptions(5000, in_order=True)))
     with pytest.raises(InputError, match="at most 3000 folds"):
         next(run_race(Problem(dataset, plan, Terms())))
 

@@ -63,7 +63,7 @@ def subsets_json(record: SubsetsRecord, *, detail: bool = False) -> Json:
         "rule": record.judge.rule.name,
         "models": record.found.count,
         "best": [
-            {"size": size, "features": _named(record.problem, features), "value": value}
+            {"size": size, "features": record.problem.named(features), "value": value}
             for size, features, value in record.found.best
             if size
         ],
@@ -214,14 +214,10 @@ def _tally(race: NamedRace, method: str, tally: Tally) -> Json:
     }
 
 
-def _named(problem: Problem, features: frozenset[int]) -> list[str]:
-    return list(map(problem.dataset.names.__getitem__, sorted(features)))
-
-
 def _sized(problem: Problem, model: SizedModel) -> Json:
     return {
         "size": model.size,
-        "features": _named(problem, model.features),
+        "features": problem.named(model.features),
         "value": model.value,
         "training_r2": model.training_r2,
         "cv_r2": model.cv_r2,
@@ -232,7 +228,7 @@ def _sized(problem: Problem, model: SizedModel) -> Json:
 
 def _lasso_choice(record: LassoRecord, choice: Choice) -> Json:
     return {
-        "features": _named(record.problem, choice.features),
+        "features": record.problem.named(choice.features),
         "cv_r2": choice.cv_r2,
         "standard_error": float(standard_error(choice.fold_losses)),
         "alpha": float(choice.alpha),

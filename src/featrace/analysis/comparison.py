@@ -125,7 +125,8 @@ def _nested_lasso(race: NamedRace) -> Job[list[Coefficients]]:
     count, fits = len(race.folds.tests), []
     for fold in range(count):
         start, middle, stop = ((fold + share) / count for share in (0, 0.5, 1))
-        judge, keep = yield from portion(make_judge(part_of(race, fold)), start, middle)
+        part = yield from portion(part_of(race, fold), start, start)
+        judge, keep = yield from portion(make_judge(part), start, middle)
         fits.append((yield from portion(judge.family.lasso(keep), middle, stop)).best.fitted)
     return fits
 

@@ -64,9 +64,9 @@ def fresh_family(population: Population) -> Job[Family]:
     return _fresh[population]
 
 
-def part_of(race: NamedRace, fold: int) -> Problem:
+def part_of(race: NamedRace, fold: int) -> Job[Problem]:
     """The race's problem on one fold's training rows."""
-    return race.problem._replace(plan=race.plan.within(fold))
+    return race.problem._replace(plan=(yield from race.plan.within(fold)))
 
 
 def _nested(race: NamedRace) -> Job[Honest]:
@@ -75,9 +75,9 @@ def _nested(race: NamedRace) -> Job[Honest]:
     picks: dict[str, list[Pick]] = {name: [] for name in (*race.tracks, WINNER)}
     scored: dict[frozenset[int], Score] = {}
     for fold in range(count):
-        racing = run_race(part_of(race, fold), race.methods, "moves")
-        done = (fold + 1) / count
-        inner = yield from portion(racing, fold / count, done)
+        start, done = fold / count, (fold + 1) / count
+        part = yield from portion(part_of(race, fold), start, start)
+        inner = yield from portion(run_race(part, race.methods, "moves"), start, done)
         if not inner.finals:  # with fewer rows, the only method could not start
             return Honest({}, None)
         for method, features in models_of(inner).items():

@@ -13,11 +13,8 @@ from featrace.engine.family import Coefficients, Family, PerfectFitError, family
 from featrace.engine.race import Race, Tracks, run_methods
 from featrace.engine.rules import RULES, Detail, Judge, Rule, TooFewRowsError
 from featrace.engine.search import METHODS, Bounds, Method
-from featrace.engine.slices import in_one_slice
 from featrace.jobs import Job, finish, portion
 from featrace.messages import InputError, Message
-
-DEALING = 200  # a row into its fold takes as long as so many multiplications
 
 
 class Terms(NamedTuple):
@@ -36,6 +33,9 @@ class Problem(NamedTuple):
     plan: FoldPlan
     terms: Terms
 
+    def named(self, features: Iterable[int]) -> list[str]:
+        return [self.dataset.names[feature] for feature in sorted(features)]
+
 
 class NamedRace(Race):
     """A race, with the data set that names its features and the folds that scored them."""
@@ -44,14 +44,11 @@ class NamedRace(Race):
         self, problem: Problem, judge: Judge, keep: frozenset[int], tracks: Tracks
     ) -> None:
         super().__init__(judge, keep, tracks)
-        self.problem = problem
+        self.problem, self.named = problem, problem.named
         self.dataset, self.plan, self.terms = problem
         self.folds, self.family, self.rule = self.plan.folds, judge.family, judge.rule
         self._fitted: dict[frozenset[int], Coefficients] = {}  # the methods often end on one model
         self._fold_scores: dict[frozenset[int], Floats] = {}
-
-    def named(self, features: Iterable[int]) -> list[str]:
-        return list(map(self.dataset.names.__getitem__, sorted(features)))
 
     @property
     def truth(self) -> frozenset[int] | None:
@@ -104,8 +101,6 @@ def make_judge(problem: Problem, detail: Detail = "all") -> Job[tuple[Judge, fro
     check_size(terms.size, len(keep), len(dataset.names))
     check_target(dataset, plan.folds)
     check_folds(dataset, plan.folds)
-    if not in_one_slice(DEALING * len(dataset.y)):
-        yield 0.0  # the rows have often just been dealt
     with refusals(dataset):
         family = yield from kind.prepare(
             dataset.X, dataset.y, dataset.widths, plan.folds, dataset.precedence

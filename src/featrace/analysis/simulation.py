@@ -29,9 +29,10 @@ class Setup(NamedTuple):
 
 def race_sample(setup: Setup, seed: int) -> Job[NamedRace]:
     sample = draw(setup.population, seed, setup.rows)
-    plan = plan_folds(sample, FoldOptions(setup.folds, in_order=True))
+    plan = yield from plan_folds(sample, FoldOptions(setup.folds, in_order=True))
     return (yield from run_race(Problem(sample, plan, setup.terms)))
 
 
 def race_table(dataset: Dataset, options: FoldOptions, terms: Terms) -> Job[NamedRace]:
-    return (yield from run_race(Problem(dataset, plan_folds(dataset, options), terms)))
+    plan = yield from plan_folds(dataset, options)
+    return (yield from run_race(Problem(dataset, plan, terms)))

@@ -52,7 +52,7 @@ class Resamples(NamedTuple):
         # A resample of groups may be large enough for a method that the table itself is not.
         methods = [method for method in self.race.methods if self.race.tracks[method.name]]
         try:
-            problem = self.race.problem._replace(plan=self.race.plan.resample(seed))
+            problem = self.race.problem._replace(plan=(yield from self.race.plan.resample(seed)))
             race = yield from run_race(problem, methods, "moves")
         except InputError:  # this resample is fitted perfectly, say
             return Outcome({})
@@ -69,7 +69,7 @@ class Shuffles(NamedTuple):
     options: FoldOptions
 
     def run(self, seed: int) -> Job[Outcome]:
-        plan = plan_folds(self.race.dataset, self.options._replace(seed=seed - 1))
+        plan = yield from plan_folds(self.race.dataset, self.options._replace(seed=seed - 1))
         race = yield from run_race(self.race.problem._replace(plan=plan), self.race.methods, "ends")
         return Outcome(models_of(race), race=race)
 

@@ -67,10 +67,11 @@ def find_wild_cell(race: NamedRace) -> Job[WildCell | None]:
         return None
     suspects = yield from portion(_suspects(race), 0, 0.1)
     for done, suspect in enumerate(suspects):
-        problem = race.problem._replace(plan=race.plan.without(suspect.row))
-        stretch = (0.1 + 0.9 * tried / len(suspects) for tried in (done, done + 1))
+        start, stop = (0.1 + 0.9 * tried / len(suspects) for tried in (done, done + 1))
+        plan = yield from portion(race.plan.without(suspect.row), start, start)
+        problem = race.problem._replace(plan=plan)
         try:
-            without = yield from portion(run_race(problem, race.methods, "ends"), *stretch)
+            without = yield from portion(run_race(problem, race.methods, "ends"), start, stop)
         except InputError:  # the other rows cannot be raced
             continue
         if without.finals and (wild := (yield from _if_decisive(suspect, race, without))):

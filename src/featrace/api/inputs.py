@@ -19,6 +19,7 @@ from featrace.data.simulated.recipes import RECIPES
 from featrace.data.simulated.samples import MAX_SEED, Population, Sample, draw
 from featrace.data.table import Choices, find_name
 from featrace.data.table.arrays import from_arrays, name_of
+from featrace.jobs import finish
 from featrace.messages import InputError
 
 TABLE_OPTIONS = (
@@ -73,7 +74,7 @@ def problem_from(
     terms = Terms(rule, threshold, tuple(keep), _whole("size", size))
     folds = fold_options(dataset, given.get("folds"), given.get("shuffle"), given.get("fold_seed"))
     if "cv" not in given:
-        return Problem(dataset, plan_folds(dataset, folds), terms)
+        return Problem(dataset, finish(plan_folds(dataset, folds)), terms)
     if y is None:
         X, y = dataset.X, dataset.y
     return Problem(*plan_from_cv(dataset, folds, X, y, given), terms)

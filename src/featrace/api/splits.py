@@ -11,6 +11,7 @@ from featrace.analysis.fold_plans.given import GivenPlan
 from featrace.data.dataset import Dataset, Related
 from featrace.engine.arrays import Ints
 from featrace.engine.folds import Folds, from_splits
+from featrace.jobs import finish
 from featrace.messages import InputError, Message, in_quotes
 
 _FORMS = "cv must be a number of folds, a splitter, or (train, test) pairs."
@@ -28,7 +29,9 @@ def plan_from_cv(
     if isinstance(cv, _WHOLE):
         in_order = not (options.seed or given.get("shuffle"))
         unrelated = dataset if asked or related is None else replace(dataset, related=None)
-        plan = plan_folds(unrelated, FoldOptions(int(cv), in_order, options.seed, pool_small=False))
+        plan = finish(
+            plan_folds(unrelated, FoldOptions(int(cv), in_order, options.seed, pool_small=False))
+        )
     else:
         splits = _split(cv, X, y, _groups(dataset, X, given.get("groups")))
         plan = GivenPlan(dealer_for(dataset, options), _folds(dataset, splits))

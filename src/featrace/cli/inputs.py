@@ -13,6 +13,7 @@ from featrace.api.inputs import fold_options
 from featrace.cli import console
 from featrace.data import table as tables
 from featrace.data.dataset import Dataset
+from featrace.jobs import finish
 from featrace.messages import InputError
 
 _SAMPLE_OPTIONS = ("seed", "rows", "features", "noise")
@@ -39,7 +40,7 @@ def problem(options: Namespace) -> Problem:
         keep = tuple(tables.find_name(name, dataset.names) for name in options.keep)
     folds = fold_options(dataset, options.folds, options.shuffle, options.fold_seed)
     terms = Terms(options.rule, options.threshold, tuple(keep), options.size)
-    return Problem(dataset, plan_folds(dataset, folds), terms)
+    return Problem(dataset, finish(plan_folds(dataset, folds)), terms)
 
 
 def _dataset(options: Namespace, table: tables.Table) -> Dataset:

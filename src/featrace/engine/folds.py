@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from featrace.engine.arrays import Flags, Ints
+from featrace.jobs import Job, finish
 
 SMALL_FOLD = 10  # with fewer rows, one fold's R² means little
 _thread = local()
@@ -30,27 +31,38 @@ def blocks(
     rows: int, count: int, *, shuffle: bool = False, seed: int = 0, pool_small: bool = True
 ) -> Folds:
     """The folds of scikit-learn's `KFold(count)`, shuffled as with `random_state=seed`."""
-    order = in_turn(plain(rows, count, shuffle=True, seed=seed)) if shuffle else np.arange(rows)
+    order = (
+        in_turn(finish(plain(rows, count, shuffle=True, seed=seed))) if shuffle else np.arange(rows)
+    )
     return Folds(cut(order, _sizes(rows, count)), None, pool_small)
 
 
-def plain(rows: int, count: int, *, shuffle: bool = False, seed: int = 0) -> Ints:
+def plain(rows: int, count: int, *, shuffle: bool = False, seed: int = 0) -> Job[Ints]:
     """Each row's fold under scikit-learn's `KFold(count)`."""
     fold_of = np.arange(count).repeat(_sizes(rows, count))
     if shuffle:
-        fold_of[stream(seed).permutation(rows)] = fold_of.copy()
+        yield 0
+        order = stream(seed).permutation(rows)
+        yield 0
+        fold_of[order] = fold_of.copy()
     return fold_of
 
 
-def stratified(classes: Flags, count: int, *, shuffle: bool = False, seed: int = 0) -> Ints:
+def stratified(classes: Flags, count: int, *, shuffle: bool = False, seed: int = 0) -> Job[Ints]:
     """Each row's fold under scikit-learn's `StratifiedKFold(count)`."""
-    random, fold_of, dealt = stream(seed) if shuffle else None, np.empty(len(classes), np.intp), 0
-    for members in (classes == classes[0], classes != classes[0]):
-        size = int(np.count_nonzero(members))
+    like_first = classes == classes[0]
+    strata, hands, dealt = (like_first, ~like_first), [], 0
+    for size in map(int, map(np.count_nonzero, strata)):
         sizes, first = _sizes(size, count), -dealt % count  # the deal goes on where it stopped
-        folds = np.arange(count).repeat(sizes[first:] + sizes[:first])
-        fold_of[members] = folds if random is None else random.permutation(folds)
+        hands.append(np.arange(count).repeat(sizes[first:] + sizes[:first]))
         dealt += size
+    yield 0
+    if shuffle:
+        hands = list(map(stream(seed).permutation, hands))
+    yield 0
+    fold_of = np.empty(len(classes), np.intp)
+    for members, hand in zip(strata, hands, strict=True):
+        fold_of[members] = hand
     return fold_of
 
 
@@ -69,7 +81,7 @@ def _sizes(rows: int, count: int) -> list[int]:
 
 
 def stream(seed: int | Sequence[int]) -> "np.random.RandomState":
-    """Random numbers, until the next call. RandomState promises the same ones for good."""
+    """Random numbers, until the next call or yield. RandomState promises the same ones for good."""
     if not hasattr(_thread, "random"):  # making one costs as much as half a small race
         _thread.random = np.random.RandomState(0)
     random: np.random.RandomState = _thread.random

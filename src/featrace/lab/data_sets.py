@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from featrace.analysis.fold_plans import FOLDS, FoldOptions, plan_folds
@@ -134,10 +133,7 @@ def ask_for_race(
 
 
 def _problem(dataset: Dataset, options: FoldOptions, terms: Terms) -> Job[Problem]:
-    yield 0
-    import_module("numpy.random")  # a step of its own: the first time, it is a long one
-    yield 0
-    return Problem(dataset, plan_folds(dataset, options), terms)
+    return Problem(dataset, (yield from plan_folds(dataset, options)), terms)
 
 
 def slow_warning(scene: Scene) -> Message | None:

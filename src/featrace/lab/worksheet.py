@@ -91,12 +91,14 @@ def _next_sheet(last: Sheet, setup: Setup | None) -> Job[Sheet]:
     found: list[Sheet] = []
     for attempt in range(TRIES):
         draw = draw % MAX_SEED + 1
+        start, stop = attempt / TRIES, (attempt + 1) / TRIES
         try:
             if setup:
                 racing = race_sample(_widened(setup, draw), draw)
             else:
-                racing = run_race(table._replace(plan=table.plan.resample(draw)))
-            race = yield from portion(racing, attempt / TRIES, (attempt + 1) / TRIES)
+                plan = yield from portion(table.plan.resample(draw), start, start)
+                racing = run_race(table._replace(plan=plan))
+            race = yield from portion(racing, start, stop)
         except InputError:  # some resample of a small table is too poor to race
             if found or attempt < TRIES - 1:
                 continue

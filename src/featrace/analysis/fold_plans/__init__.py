@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from featrace.analysis.fold_plans.dealer import FOLDS, Dealer
-from featrace.analysis.fold_plans.plan import DealtPlan, FoldPlan
+from featrace.analysis.fold_plans.plan import FoldPlan, dealt
 from featrace.data.dataset import Dataset
+from featrace.jobs import Job
 from featrace.messages import InputError, Message
 
 __all__ = ["FOLDS", "FoldOptions", "FoldPlan", "dealer_for", "plan_folds"]
@@ -21,9 +22,8 @@ class FoldOptions(NamedTuple):
     pool_small: bool = True
 
 
-def plan_folds(dataset: Dataset, options: FoldOptions) -> FoldPlan:
-    dealer = dealer_for(dataset, options)
-    return DealtPlan(dealer, dealer.deal(None, options.count, pool_small=options.pool_small))
+def plan_folds(dataset: Dataset, options: FoldOptions) -> Job[FoldPlan]:
+    return dealt(dealer_for(dataset, options), None, options.count, pool_small=options.pool_small)
 
 
 def dealer_for(dataset: Dataset, options: FoldOptions) -> Dealer:

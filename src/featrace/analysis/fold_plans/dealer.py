@@ -14,12 +14,15 @@ import numpy as np
 from featrace.data.dataset import FEWEST_ROWS, Related, too_few_rows
 from featrace.engine.arrays import Flags, Floats, Ints
 from featrace.engine.folds import Folds, blocks, cut, in_turn, plain, stratified
+from featrace.engine.slices import in_one_slice
+from featrace.jobs import Job
 from featrace.messages import InputError, Message, in_quotes
 
 if TYPE_CHECKING:
     from numpy.random import RandomState
 
 FOLDS = 5
+DEALING = 200  # a row into its fold takes as long as so many multiplications
 
 
 class Dealer(NamedTuple):
@@ -35,25 +38,31 @@ class Dealer(NamedTuple):
 
     def deal(
         self, rows: Ints | None, count: int | None = None, *, pool_small: bool = True
-    ) -> Folds:
+    ) -> Job[Folds]:
         """Folds of some rows, or of all. A row that is there twice is twice in the same fold."""
-        if rows is None and self.related is None and self.classes is None:
-            count = self._checked(count, len(self.y), len(self.y))
-            return blocks(
-                len(self.y), count, shuffle=self.shuffle, seed=self.seed, pool_small=pool_small
-            )
-        rows = np.arange(len(self.y)) if rows is None else rows
+        total = len(self.y)
+        if rows is None and not (self.related or self.classes) and in_one_slice(DEALING * total):
+            count = self._checked(count, total, total)
+            return blocks(total, count, shuffle=self.shuffle, seed=self.seed, pool_small=pool_small)
+        rows = np.arange(total) if rows is None else rows
+        yield 0
         unit_of = self._units(rows)
         units = int(unit_of.max()) + 1
         count = self._checked(count, len(rows), units)
+        yield 0
         strata = self.strata(rows, count, unit_of)
+        yield 0
         if strata is None:
-            fold_of = plain(units, count, shuffle=self.shuffle, seed=self.seed)
+            fold_of = yield from plain(units, count, shuffle=self.shuffle, seed=self.seed)
         else:
-            fold_of = stratified(strata, count, shuffle=self.shuffle, seed=self.seed)
+            fold_of = yield from stratified(strata, count, shuffle=self.shuffle, seed=self.seed)
+        yield 0
         fold_of = fold_of[unit_of]
         self._check_classes(rows, fold_of)
-        return Folds(cut(rows[in_turn(fold_of)], np.bincount(fold_of).tolist()), None, pool_small)
+        yield 0
+        tests = cut(rows[in_turn(fold_of)], np.bincount(fold_of).tolist())
+        yield 0
+        return Folds(tests, None, pool_small)
 
     def strata(self, rows: Ints, count: int, unit_of: Ints | None = None) -> Flags | None:
         """Whether each unit has a row of the rarer class, if the folds are to share those out."""

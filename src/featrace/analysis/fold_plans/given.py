@@ -3,10 +3,11 @@
 import numpy as np
 
 from featrace.analysis.fold_plans.dealer import Dealer
-from featrace.analysis.fold_plans.plan import DealtPlan, FoldPlan
+from featrace.analysis.fold_plans.plan import FoldPlan, dealt
 from featrace.data.dataset import Related, too_few_rows
 from featrace.engine.arrays import Ints
 from featrace.engine.folds import Folds
+from featrace.jobs import Job
 from featrace.messages import Message
 
 MOST_REUSED = 20  # more inner folds than this cost much and add little
@@ -22,23 +23,23 @@ class GivenPlan(FoldPlan):
             dealer = dealer._replace(shuffle=False, classes=None)
         super().__init__(dealer, folds)
 
-    def within(self, fold: int) -> FoldPlan:
+    def within(self, fold: int) -> Job[FoldPlan]:
         others = [*self.folds.tests[:fold], *self.folds.tests[fold + 1 :]]
         if self.folds.trains is not None or len(others) < 2:
-            return super().within(fold)
+            return (yield from super().within(fold))
         if len(others) < MOST_REUSED:
             return GivenPlan(self.dealer, self.folds._replace(tests=others))
         if max(map(len, others)) == 1:
-            return super().within(fold)
+            return (yield from super().within(fold))
         fold_of = np.zeros(len(self.dealer.y), np.intp)
         for number, test in enumerate(others):
             fold_of[test] = number
         merger = self.dealer._replace(related=Related("groups", None, fold_of))
-        return DealtPlan(merger, merger.deal(self.folds.training_rows(fold)))
+        return (yield from dealt(merger, self.folds.training_rows(fold)))
 
-    def _resampled(self, rows: Ints, seed: int) -> FoldPlan:
+    def _resampled(self, rows: Ints, seed: int) -> Job[FoldPlan]:
         if self.folds.trains is not None:
-            return super()._resampled(rows, seed)
+            return (yield from super()._resampled(rows, seed))
         draws = np.bincount(rows, minlength=len(self.dealer.y))
         tests = [test.repeat(draws[test]) for test in self.folds.tests if draws[test].any()]
         if len(tests) < 2:

@@ -11,6 +11,7 @@ from featrace.analysis.fold_plans.dealer import Dealer
 from featrace.data.dataset import too_few_rows
 from featrace.engine.arrays import Ints
 from featrace.engine.folds import Folds, stream
+from featrace.jobs import Job
 from featrace.messages import InputError, Message
 
 REDRAWS = 100
@@ -24,11 +25,11 @@ class FoldPlan(ABC):
     def __init__(self, dealer: Dealer, folds: Folds) -> None:
         self.dealer, self.folds = dealer, folds
 
-    def within(self, fold: int) -> FoldPlan:
+    def within(self, fold: int) -> Job[FoldPlan]:
         """Folds of the same kind, of one fold's training rows."""
-        return DealtPlan(self.dealer, self.dealer.deal(self.folds.training_rows(fold)))
+        return (yield from dealt(self.dealer, self.folds.training_rows(fold)))
 
-    def resample(self, number: int) -> FoldPlan:
+    def resample(self, number: int) -> Job[FoldPlan]:
         """Folds of the same kind, of a bootstrap resample that the number and the seed fix.
 
         The folds hold a row as often as it was drawn. A draw that cannot be raced is made again.
@@ -36,29 +37,33 @@ class FoldPlan(ABC):
         y = self.dealer.y
         for attempt in range(REDRAWS):
             random = stream([self.dealer.seed, number, attempt])
-            rows = np.arange(len(y)).repeat(self.dealer.draw(random))
+            # Other work may reseed the stream during a yield.
+            draws, seed = self.dealer.draw(random), int(random.random_sample() * 2**31)
+            yield 0
+            rows = np.arange(len(y)).repeat(draws)
             if (y[rows] == y[rows[0]]).all():
                 continue
+            yield 0
             try:
-                return self._resampled(rows, int(random.random_sample() * 2**31))
+                return (yield from self._resampled(rows, seed))
             except InputError:
                 continue
         raise InputError(Message("The table has too few different rows to be resampled."))
 
-    def without(self, row: int) -> FoldPlan:
+    def without(self, row: int) -> Job[FoldPlan]:
         """The same folds, less one row. Splits that are no k-fold split are dealt afresh."""
         if self.folds.trains is not None:
             rows = np.delete(np.arange(len(self.dealer.y)), row)
-            return DealtPlan(self.dealer, self.dealer.deal(rows))
+            return (yield from dealt(self.dealer, rows))
         tests = [rest for test in self.folds.tests if len(rest := test[test != row])]
         if len(tests) < 2:
             raise too_few_rows(sum(map(len, tests)))
         return type(self)(self.dealer, self.folds._replace(tests=tests))
 
-    def _resampled(self, rows: Ints, seed: int) -> FoldPlan:
+    def _resampled(self, rows: Ints, seed: int) -> Job[FoldPlan]:
         dealer = self.dealer._replace(seed=seed)
         count = max(2, min(len(self.folds.tests), dealer.count_units(rows)))
-        return DealtPlan(dealer, dealer.deal(rows, count, pool_small=self.folds.pool_small))
+        return (yield from dealt(dealer, rows, count, pool_small=self.folds.pool_small))
 
     @abstractmethod
     def describe(self) -> Message:
@@ -94,3 +99,9 @@ class DealtPlan(FoldPlan):
 
     def as_code(self) -> str:
         return descriptions.code(self.dealer, len(self.folds.tests))
+
+
+def dealt(
+    dealer: Dealer, rows: Ints | None, count: int | None = None, *, pool_small: bool = True
+) -> Job[FoldPlan]:
+    return DealtPlan(dealer, (yield from dealer.deal(rows, count, pool_small=pool_small)))

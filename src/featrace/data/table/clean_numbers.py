@@ -25,14 +25,14 @@ def are_clean(X: Floats, y: Floats, titles: Sequence[str] | None = None) -> bool
     if not all(map(math.isfinite, lows + highs)):
         return False
     for place in compress(count(), map(may_hold_code, lows, highs)):
-        if missing_codes(X[:, place] if place < X.shape[1] else y):
+        if finish(missing_codes(X[:, place] if place < X.shape[1] else y)):
             return False
     if titles is None:
         return True
     columns = [*X.T, y]
     return not (
         any(map(eq, lows, highs))
-        or any(map(number_labels, titles, columns))
+        or any(map(finish, map(number_labels, titles, columns)))
         or finish(summary_rows(columns, ()))
     )
 

@@ -44,7 +44,7 @@ def classify(raw: RawColumn, as_is: bool = False, na: frozenset[str] = frozenset
     codes = frozenset(number.value for number in named if number)
     form = CellFormat(raw.decimal, raw.unit, na, codes, exact=as_is or raw.declared == "category")
     if not isinstance(raw.content, Cells):
-        return _classify_numbers(raw, raw.content, form)
+        return (yield from _classify_numbers(raw, raw.content, form))
     cells = raw.content.without(na)
     column = yield from _classify_cells(raw, cells, form)
     return replace(column, preview=raw.content.first(PREVIEW_ROWS))
@@ -64,7 +64,8 @@ def _classify_cells(raw: RawColumn, cells: Cells, form: CellFormat) -> Job[Colum
     if all_numbers and not code and raw.declared != "category":
         # Text takes more memory than numbers, and no choice needs it again.
         raw = raw if form.missing_words else raw._replace(content=values, unit=reader.unit)
-        return _classify_numbers(raw, values, form._replace(unit=reader.unit))
+        classifying = _classify_numbers(raw, values, form._replace(unit=reader.unit))
+        return (yield from portion(classifying, 1, 1))
     levels = yield from portion(text_levels(cells, exact=form.exact), 0.8, 1)
     empty = np.isnan(values) if levels is None else levels.codes < 0
     column = Column(raw, "category", int(empty.sum()), text=levels, format=form)
@@ -85,11 +86,11 @@ def _classify_cells(raw: RawColumn, cells: Cells, form: CellFormat) -> Job[Colum
     return _labels(column, "dates") if dated and not form.exact else _classify_text(column)
 
 
-def _classify_numbers(raw: RawColumn, values: Floats, form: CellFormat) -> Column:
+def _classify_numbers(raw: RawColumn, values: Floats, form: CellFormat) -> Job[Column]:
     """`values` are finite, or NaN where a cell is empty."""
     values, note = without_codes(values, form.missing_codes), None
     filled = _filled(values)
-    if len(filled) and not form.exact and (codes := missing_codes(filled)):
+    if len(filled) and not form.exact and (codes := (yield from missing_codes(filled))):
         form = form._replace(missing_codes=form.missing_codes.union(codes))
         before, values = len(filled), without_codes(values, form.missing_codes)
         filled = _filled(values)
@@ -101,9 +102,8 @@ def _classify_numbers(raw: RawColumn, values: Floats, form: CellFormat) -> Colum
         return _aside(column, BLANK)
     if filled[0] == filled[-1] and filled.min() == filled.max():
         return _one_value(column)
-    if not (form.exact or raw.declared) and (holds := number_labels(raw.title, filled)):
-        return _labels(column, holds)
-    return column
+    holds = None if form.exact or raw.declared else (yield from number_labels(raw.title, filled))
+    return _labels(column, holds) if holds else column
 
 
 def _filled(values: Floats) -> Floats:

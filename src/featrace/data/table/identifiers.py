@@ -6,9 +6,10 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from featrace.data.table.levels import value_counts
 from featrace.data.table.limits import NATIVE_LIMITS
 from featrace.engine.arrays import Floats
+from featrace.engine.sorting import value_counts
+from featrace.jobs import Job
 
 FEWEST_GROUPS = 5  # one for each fold; a column with fewer values is a category
 _DISTINCT = 0.9  # the share of a column's labels that differ, where each is meant for one row
@@ -47,22 +48,19 @@ def meaning(title: str) -> Meaning | None:
     return next((kind for kind, pattern in _TITLES.items() if _says(pattern, title)), None)
 
 
-def number_labels(title: str, filled: Floats) -> Literal["ids", "dates"] | None:
+def number_labels(title: str, filled: Floats) -> Job[Literal["ids", "dates"] | None]:
     """What finite numbers stand for, if not for amounts."""
     kind, dated = meaning(title), _says(_DATE, title)
     if not (kind or dated) or filled.min() < 0 or not is_whole(filled):
         return None
     if dated and any(a <= filled.min() and filled.max() <= b for a, b in _DAY_NUMBERS):
         return "dates"
-    if kind == "counter":
-        return "ids" if _counts_rows(filled) else None
-    return "ids" if are_ids(title, len(value_counts(filled)[0]), len(filled)) else None
-
-
-def _counts_rows(filled: Floats) -> bool:
-    """Whether the values keep rising, or are 1 to n in any order."""
-    in_order = bool((filled[1:] > filled[:-1]).all())
-    return in_order or bool((np.diff(np.sort(filled)) == 1).all())
+    distinct, _counts = yield from value_counts(filled)
+    if kind != "counter":
+        return "ids" if are_ids(title, len(distinct), len(filled)) else None
+    # A counter keeps rising, or is 1 to n in any order.
+    unbroken = distinct[-1] - distinct[0] + 1 == len(distinct) == len(filled)
+    return "ids" if unbroken or (filled[1:] > filled[:-1]).all() else None
 
 
 def are_ids(title: str, distinct: int, filled: int) -> bool:

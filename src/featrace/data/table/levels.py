@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from featrace.data.table.cells import CELLS_PER_STEP, Cells, is_missing, tidy
-from featrace.engine.arrays import Floats, Ints
+from featrace.engine.arrays import Floats
 from featrace.jobs import Job
 
 MOST_LEVELS = 300  # past this a column is never a category, so its cells need not be kept
@@ -69,13 +69,6 @@ def level_key(text: str) -> str:
 
 def _commonest(spellings: Counter[str]) -> str:
     return min(spellings, key=lambda text: (-spellings[text], text))
-
-
-def value_counts(values: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
-    """The different values in order, and how often each occurs. np.unique would load numpy.ma."""
-    ordered = np.sort(values)
-    starts = np.flatnonzero(np.concatenate(([True], ordered[1:] != ordered[:-1], [True])))
-    return ordered[starts[:-1]], np.diff(starts)
 
 
 def distinct_numbers(values: Floats, most: int = MOST_LEVELS) -> list[float] | None:

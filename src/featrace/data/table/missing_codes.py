@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from featrace.data.table.levels import value_counts
 from featrace.engine.arrays import Floats
+from featrace.engine.sorting import value_counts
+from featrace.jobs import Job
 
 # 9, 99, 99.9, 999.99 and so on, with either sign.
 _NINES = frozenset(
@@ -24,11 +25,11 @@ def may_hold_code(low: float, high: float) -> bool:
     return high in _NINES or low in _NINES or (low < 0 and low.is_integer())
 
 
-def missing_codes(filled: Floats) -> list[float]:
+def missing_codes(filled: Floats) -> Job[list[float]]:
     """The values that look like a code, and stand far outside the rest of their column."""
     if not may_hold_code(float(filled.min()), float(filled.max())):
         return []
-    distinct, counts = value_counts(filled)
+    distinct, counts = yield from value_counts(filled)
     start, stop = _without_suspects(distinct)
     rest = distinct[start:stop]
     if len(rest) < 2 or counts[start:stop].sum() < _FEWEST_OTHER_CELLS:

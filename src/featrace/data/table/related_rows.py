@@ -12,6 +12,7 @@ from featrace.data.table.dates import moments
 from featrace.data.table.identifiers import FEWEST_GROUPS, GROUPING, meaning, names_birth
 from featrace.data.table.levels import level_key
 from featrace.engine.arrays import Floats, Ints
+from featrace.engine.sorting import ranks
 from featrace.jobs import Job, portion
 from featrace.messages import InputError, Message
 
@@ -45,7 +46,7 @@ def related_by_column(
             times = (yield from _times(column))[kept]
             # A date that many rows lack, such as the day of a refund, is not when they happened.
             if is_nearly_all(int((times == times).sum()), len(times)):
-                related = Related("time", column.name, ranks(times))
+                related = yield from _in_time(column, times)
                 if related.count >= FEWEST_GROUPS:
                     return related
     return None
@@ -66,7 +67,7 @@ def named_groups(column: Column, kept: Ints | slice) -> Job[Related]:
 
 def named_times(column: Column, kept: Ints | slice) -> Job[Related]:
     times = (yield from _times(column))[kept]
-    related = Related("time", column.name, ranks(times))
+    related = yield from _in_time(column, times)
     if related.count < 2 or np.isnan(times).mean() > 0.5:
         raise InputError(
             Message(
@@ -87,23 +88,17 @@ def _groups(column: Column, kept: Ints | slice) -> Job[Related]:
         labels, _keys = yield from portion(cells.numbered(level_key), 0, 0)
     else:
         labels = column.as_numbers()
-    codes = ranks(labels[kept])
+    codes = yield from ranks(labels[kept])
     unlabelled = np.flatnonzero(np.isnan(labels[kept]))
     codes[unlabelled] += np.arange(len(unlabelled))
     return Related("groups", column.name, codes)
+
+
+def _in_time(column: Column, times: Floats) -> Job[Related]:
+    return Related("time", column.name, (yield from portion(ranks(times), 1, 1)))
 
 
 def _times(column: Column) -> Job[Floats]:
     if column.values is None and isinstance(column.raw.content, Cells):
         return (yield from moments(column.raw.content.without(column.format.missing_words)))
     return column.as_numbers()
-
-
-def ranks(values: Floats) -> Ints:
-    """Each value's place among the different values. NaN comes last."""
-    order = np.argsort(values)
-    ordered = values[order]
-    rises = (ordered[1:] != ordered[:-1]) & (ordered[:-1] == ordered[:-1])
-    places = np.zeros(len(values), np.intp)
-    places[order[1:]] = np.cumsum(rises)
-    return places

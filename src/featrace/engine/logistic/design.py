@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from featrace.engine.linear.qr import triangles
 from featrace.engine.logistic.blocks import row_blocks, stretches
 from featrace.engine.logistic.likelihood import deviance, null_deviance
 from featrace.engine.logistic.small_table import SmallTable, is_small
-from featrace.jobs import Job, portion
+from featrace.jobs import Job, finish, portion
 
 MANY_ROWS = 100  # with fewer, the rounding of single precision could show in a score
 
@@ -34,6 +35,23 @@ def signed_terms(X: Floats, y: Floats, rows: Ints, reduction: Reduction) -> Job[
     return terms
 
 
+class Split(NamedTuple):
+    tests: Sequence[Ints]
+    trains: Floats  # (fold, row): how many times the fold trains on the row
+
+
+def split_of(folds: Folds, rows: int) -> Job[Split]:
+    trains = np.empty((len(folds.tests), rows))
+    for fold, test in enumerate(folds.tests):
+        if folds.trains is None:
+            trains[fold] = 1
+            trains[fold, test] = 0
+        else:
+            trains[fold] = np.bincount(folds.trains[fold], minlength=rows)
+        yield 0.0
+    return Split(folds.tests, trains)
+
+
 class Design:
     """The folds of a cross-validation, or one fold that trains and tests on every row.
 
@@ -41,24 +59,24 @@ class Design:
     """
 
     def __init__(
-        self, terms: Floats, factors: Factors, folds: Folds | None, *, pooled: bool = False
+        self, terms: Floats, factors: Factors, split: Split | None, *, pooled: bool = False
     ) -> None:
         self.terms = terms  # (term, row)
         self.factors = factors  # of least squares, which knows the dependent columns
         self.independent = independent(factors.train, len(terms) - 1)  # as in most tables
-        self.held_out = folds is not None
+        self.held_out = split is not None
         self.scores: dict[frozenset[int], Score] = {}  # of the models that have been stood on
         self._compact: Floats | None = None
-        every = [np.arange(terms.shape[1])]
-        folds = folds or Folds(every, every)
-        self.trains = _training_counts(folds, terms.shape[1])
+        self._singles: tuple[Floats, Floats] | None = None
+        split = split or Split([np.arange(terms.shape[1])], np.ones_like(terms[:1]))
+        tests, self.trains = split.tests, split.trains
         fits = len(self.trains) * len(factors.spans)
         self.small = self.independent and is_small(fits, *terms.shape)
-        self.null_deviances = _null_deviances(terms[0] > 0, folds.tests, pooled)
+        self.null_deviances = _null_deviances(terms[0] > 0, tests, pooled)
         # (fold, row): the held-out rows. Those that only fill up a short fold are not counted.
-        self._tests = np.zeros((len(folds.tests), max(map(len, folds.tests))), dtype=np.intp)
+        self._tests = np.zeros((len(tests), max(map(len, tests))), dtype=np.intp)
         self._counted = np.zeros(self._tests.shape)
-        for fold, test in enumerate(folds.tests):
+        for fold, test in enumerate(tests):
             self._tests[fold, : len(test)], self._counted[fold, : len(test)] = test, 1
 
     def terms_of(self, features: frozenset[int]) -> list[int]:
@@ -73,19 +91,28 @@ class Design:
             working[:, 1:] = (yield from solve(self.factors, features)).working
         return working
 
-    def base_rates(self) -> Floats | None:
+    def base_rates(self) -> Job[Floats | None]:
         """(fold, term): the fit without features, unless some fold trains on one class."""
-        events, others = self.trains @ (self.terms[0] > 0), self.trains @ (self.terms[0] < 0)
+        events, others = np.zeros((2, len(self.trains)))
+        for rows in stretches(self.terms.shape[1], 1):
+            events += self.trains[:, rows] @ (self.terms[0, rows] > 0)
+            others += self.trains[:, rows] @ (self.terms[0, rows] < 0)
+            yield 0.0
         if not (events * others).all():
             return None
         coefficients = np.zeros((len(events), len(self.terms)))
         coefficients[:, 0] = np.log(events / others)
         return coefficients
 
-    @cached_property
-    def singles(self) -> tuple[Floats, Floats]:
+    def singles(self) -> Job[tuple[Floats, Floats]]:
         """The terms and the training counts, in single precision."""
-        return self.terms.astype("float32"), self.trains.astype("float32")
+        if self._singles is None:
+            terms, trains = (np.empty_like(its, "float32") for its in (self.terms, self.trains))
+            for rows in stretches(terms.shape[1], 1):
+                terms[:, rows], trains[:, rows] = self.terms[:, rows], self.trains[:, rows]
+                yield 0.0
+            self._singles = terms, trains
+        return self._singles
 
     @cached_property
     def small_table(self) -> SmallTable:
@@ -94,7 +121,9 @@ class Design:
     @cached_property
     def small_table_for_flips(self) -> SmallTable:
         """Flips need only scores, for which single precision is enough."""
-        return SmallTable.of(*self.singles) if len(self.terms.T) >= MANY_ROWS else self.small_table
+        if len(self.terms.T) < MANY_ROWS:
+            return self.small_table
+        return SmallTable.of(*finish(self.singles()))
 
     @cached_property
     def feature_terms(self) -> Floats:
@@ -137,16 +166,6 @@ class Design:
             yield 0.0
         losses /= self.null_deviances[:, None]
         return losses
-
-
-def _training_counts(folds: Folds, rows: int) -> Floats:
-    """(fold, row): how many times the fold trains on the row."""
-    if folds.trains is not None:
-        return np.array([np.bincount(train, minlength=rows) for train in folds.trains], dtype=float)
-    counts = np.ones((len(folds.tests), rows))
-    for fold, test in enumerate(folds.tests):
-        counts[fold, test] = 0
-    return counts
 
 
 def _null_deviances(events: Flags, tests: Sequence[Ints], pooled: bool) -> Floats:

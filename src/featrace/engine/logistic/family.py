@@ -12,7 +12,7 @@ from featrace.engine.folds import Folds, cut
 from featrace.engine.linear.factors import Reduction, reduce
 from featrace.engine.linear.relations import relations
 from featrace.engine.logistic.chi_square import log_p
-from featrace.engine.logistic.design import Design, signed_terms
+from featrace.engine.logistic.design import Design, Split, signed_terms, split_of
 from featrace.engine.logistic.likelihood import doubts
 from featrace.engine.logistic.model import LogisticModel
 from featrace.engine.logistic.separation import separates, standard_errors
@@ -23,8 +23,8 @@ class Logistic(Family):
     name = "logistic"
     has_error_variance = False
 
-    def __init__(self, reduction: Reduction, terms: Floats, folds: Folds) -> None:
-        self.reduction, self._terms, self._folds = reduction, terms, folds
+    def __init__(self, reduction: Reduction, terms: Floats, split: Split) -> None:
+        self.reduction, self._terms, self._split = reduction, terms, split
         self.rows, self.spans, self.pooled = reduction.rows, reduction.spans, reduction.pooled
         self._means, self._scales = reduction.means[:-1], reduction.scales[:-1]
 
@@ -38,14 +38,14 @@ class Logistic(Family):
             rows = np.concatenate(folds.tests)
             folds = Folds(cut(np.arange(len(rows)), map(len, folds.tests)))
         terms = yield from portion(signed_terms(X, y, rows, reduction), 0.8, 1)
-        return cls(reduction, terms, folds)
+        return cls(reduction, terms, (yield from portion(split_of(folds, len(rows)), 1, 1)))
 
     def design(self, *, held_out: bool) -> Design:
         return self._cv if held_out else self._whole
 
     @cached_property
     def _cv(self) -> Design:
-        return Design(self._terms, self.reduction.cv, self._folds, pooled=self.pooled)
+        return Design(self._terms, self.reduction.cv, self._split, pooled=self.pooled)
 
     @cached_property
     def _whole(self) -> Design:

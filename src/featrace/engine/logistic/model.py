@@ -54,7 +54,7 @@ class LogisticModel:
         A model that is fitted `for_flips` need be no more precise than they are.
         """
         if self._fitted is None and not self.features:
-            self._fitted = self.design.base_rates()
+            self._fitted = yield from self.design.base_rates()
         if self._fitted is None:
             self._fitted = (yield from self._fit(for_flips))[:, 0]
         return self._fitted

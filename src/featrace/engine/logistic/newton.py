@@ -53,10 +53,12 @@ def _fit_batch(
         yield 0.0
         steps = yield from _newton_steps(rows, counts, margins, guide)
         changes, lengths = (steps[:, None] @ rows)[:, 0], np.sqrt(np.vecdot(steps, steps))
+        yield 0.0
         long = np.abs(changes).max(axis=1) > SAFE
         if guide is not margins:  # a step by another model's parabola proves nothing
             lengths[:], long[:] = np.inf, True
         if long.any():
+            yield 0.0
             shares = (yield from _line_search(counts[long], margins[long], changes[long]))[:, None]
             steps[long] *= shares
             changes[long] *= shares

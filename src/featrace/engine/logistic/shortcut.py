@@ -90,7 +90,8 @@ class Batch:
 
         rows, counts = self.rows, self.design.trains
         if self._allows_single_precision(shared, inverse_spreads):
-            rows, counts = self.design.singles[0][self.terms], self.design.singles[1]
+            terms, counts = yield from self.design.singles()
+            rows = terms[self.terms]
         grams = yield from inner_products((yield from self.design.compact())[:, self.terms])
         pulls_at = partial(_pulls, rows, counts, -RESTRAINT * grams)
         start, tolerances = free * (first + misses), self._tolerances(shared, grams, works)
