@@ -6,11 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from featrace.engine.arrays import Floats, Ints
+from featrace.engine.slices import per_slice
+from featrace.engine.sorting import in_order
+from featrace.jobs import Job
 
 QUANTILES = np.array([0, 0.25, 0.5, 0.75, 1])[:, None]
 _SUM, _COUNT, _MEAN = range(3)  # places in `moments`
 _UNITS = 10.0 ** -np.arange(10)
 _SAMPLE_ROWS = 2000
+_PASSES = 50  # a few passes over a cell take as long as so many multiplications
 _TELLING = np.log(0.1)
 _EACH_STATISTIC = np.log(5)  # there are several to choose from
 _STANDS_OUT = np.log(1e-3)
@@ -42,7 +46,7 @@ class Scales:
         slack: Floats = np.fmax(self._coarsest, np.abs(cells) / 300)
         return slack
 
-    def matches(self, cells: Floats, errors: Floats, terms: int) -> NDArray[np.bool_]:
+    def matches(self, cells: Floats, errors: Floats, terms: float) -> NDArray[np.bool_]:
         """(statistic, row, column): where the errors are no more than the cells' rounding."""
         matches = errors <= _last_digit(cells) / 2 + 1e-9 * np.abs(cells)
         # A sum may be of its terms before their own rounding.
@@ -77,16 +81,33 @@ class Scales:
         return np.asarray(factor.diagonal(), np.float64)
 
 
-@quietly
 def chances(
     rows: Floats, body: Floats, scales: Scales, stand_out: NDArray[np.bool_] | bool = False
-) -> Floats:
+) -> Job[Floats]:
     """(row,) ln of the chance that a row of data would agree so well with the body's statistics.
 
     It is 0 where a row agrees but proves nothing, and infinite where it does not agree.
     """
-    errors = np.abs(rows - _statistics(body)[:, None])  # (statistic, row, column)
-    matches = scales.matches(rows, errors, len(body))
+    sums, ordered = (yield from power_sums(body, scales.centre)), np.empty_like(body)
+    for place, column in enumerate(body.T):
+        ordered[:, place] = yield from in_order(column)
+    copied = np.zeros(len(rows), bool)
+    for block in _blocks(body):
+        copied |= _copies(rows, block) > 0
+        yield 0
+    return _weigh(rows, _statistics(ordered, sums, scales.centre), scales, stand_out, copied)
+
+
+@quietly
+def _weigh(
+    rows: Floats,
+    statistics: Floats,
+    scales: Scales,
+    stand_out: NDArray[np.bool_] | bool,
+    copied: NDArray[np.bool_],
+) -> Floats:
+    errors = np.abs(rows - statistics[:, None])  # (statistic, row, column)
+    matches = scales.matches(rows, errors, statistics[_COUNT].max())
     evidence = np.where(matches, scales.evidence(rows, errors), 0)
     evidence[_MEAN] = np.minimum(evidence[_MEAN], evidence[_SUM])
     filled, signs = rows == rows, (evidence < _TELLING).sum(axis=2)
@@ -96,7 +117,7 @@ def chances(
     # One column can agree by chance, unless the row holds nothing but sums.
     several = (signs + vouched > 1) | ((matches[_SUM] == filled).all(axis=1) & (signs[_SUM] > 0))
     # A copy of another row is one coincidence, however many cells it has.
-    weight = several * (_copies(rows, body) == 0) / _copies(rows, rows)
+    weight = several * ~copied / _copies(rows, rows)
     chance = weight * np.minimum(evidence.sum(axis=2) + _EACH_STATISTIC + _STANDS_OUT * vouched, 0)
     best: Floats = np.where(agree(rows, matches, signs[_SUM]), chance, np.inf).min(axis=0)
     return best
@@ -123,21 +144,42 @@ def _copies(rows: Floats, others: Floats) -> Ints:
     return count
 
 
-def _statistics(body: Floats) -> Floats:
-    known = body == body
-    count, total = known.sum(axis=0), np.where(known, body, 0).sum(axis=0)
-    squares = (np.where(known, body - total / count, 0) ** 2).sum(axis=0)
-    places, ordered = QUANTILES * np.maximum(count - 1, 0), np.sort(body, axis=0)
+@quietly
+def _statistics(ordered: Floats, sums: Floats, centre: Floats) -> Floats:
+    places = QUANTILES * np.maximum(sums[0] - 1, 0)
     below, above = _at(ordered, places), _at(ordered, np.ceil(places))
     quantiles = below + places % 1 * (above - below)
-    return np.array([*moments(count, total, squares), *quantiles, quantiles[-1] - quantiles[0]])
+    return np.array([*moments(sums, centre), *quantiles, quantiles[-1] - quantiles[0]])
 
 
-def moments(count: Floats, total: Floats, squares: Floats) -> list[Floats]:
-    """The sum, the count, the mean, and four measures of spread, given the squared deviations."""
+def moments(sums: Floats, centre: Floats) -> list[Floats]:
+    """The sum, the count, the mean, and four measures of spread, given the `power_sums`."""
+    count, offset, squares = sums
+    total, squares = offset + count * centre, np.abs(squares - offset**2 / count)
     variance = squares / (count - 1)
     deviations = np.sqrt([variance, squares / count, variance / count])
     return [total, count, total / count, variance, *deviations]
+
+
+def power_sums(numbers: Floats, centre: Floats) -> Job[Floats]:
+    sums = np.zeros((3, len(centre)))
+    for block in _blocks(numbers):
+        with np.errstate(all="ignore"):
+            sums += powers(block, centre).sum(axis=2)
+        yield 0
+    return sums
+
+
+def powers(numbers: Floats, centre: Floats) -> Floats:
+    """(3, column, row): 1, a cell's distance from the centre, and its square. 0 for a gap."""
+    known = numbers.T == numbers.T
+    offsets = np.where(known, (numbers - centre).T, 0)
+    return np.array([known, offsets, offsets**2])
+
+
+def _blocks(numbers: Floats) -> list[Floats]:
+    step = per_slice(_PASSES * numbers.shape[1])
+    return [numbers[start : start + step] for start in range(0, len(numbers), step)]
 
 
 def _last_digit(values: Floats) -> Floats:

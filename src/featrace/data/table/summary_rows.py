@@ -8,9 +8,18 @@ from math import isfinite
 
 import numpy as np
 
-from featrace.data.table.summary_evidence import QUANTILES, Scales, agree, chances, moments, quietly
+from featrace.data.table.summary_evidence import (
+    QUANTILES,
+    Scales,
+    agree,
+    chances,
+    moments,
+    power_sums,
+    powers,
+    quietly,
+)
 from featrace.engine.arrays import Floats, Ints
-from featrace.jobs import Job
+from featrace.jobs import Job, finish
 
 MOST_AT_AN_END = 10
 _FEWEST_TERMS = 3
@@ -67,7 +76,8 @@ def _of_all_others(
 ) -> Job[list[int]]:
     """The rows that best sum up the rest of the table."""
     best, found = _CERTAIN, []
-    for rows, doubt in _hopeful_rows(numbers, scales):
+    sums = yield from power_sums(numbers, scales.centre)
+    for rows, doubt in _hopeful_rows(numbers, sums, scales):
         yield 0
         body = np.asfortranarray(np.delete(numbers, rows, axis=0))
         yield 0
@@ -75,7 +85,7 @@ def _of_all_others(
         # A row stands out if it leaves blank a column that all the rest of the table fills.
         blank = {place for column in gaps if all(p in own for p in column) for place in column}
         stand_out = np.array([place in blank for place in places[rows]])
-        each = chances(numbers[rows], body, scales, stand_out)
+        each = yield from chances(numbers[rows], body, scales, stand_out)
         each += [2 * _CERTAIN * (place in labelled) for place in places[rows].tolist()]
         agreeing = each <= 0
         chance = each[agreeing].sum() + doubt
@@ -85,9 +95,9 @@ def _of_all_others(
     return found
 
 
-def _hopeful_rows(numbers: Floats, scales: Scales) -> Iterator[tuple[Ints, float]]:
+def _hopeful_rows(numbers: Floats, sums: Floats, scales: Scales) -> Iterator[tuple[Ints, float]]:
     """Sets of rows that are worth weighing, each with the evidence that its choice costs."""
-    for above, below in _hopeful_ends(numbers, scales):
+    for above, below in _hopeful_ends(numbers, sums, scales):
         rows = np.array([*range(above), *range(len(numbers) - below, len(numbers))])
         yield rows, _EACH_ROW * (len(rows) - 1)
     if len(numbers) <= _MOST_CELLS:  # sorting may have put a total or a mean anywhere
@@ -99,14 +109,11 @@ def _hopeful_rows(numbers: Floats, scales: Scales) -> Iterator[tuple[Ints, float
 
 
 @quietly
-def _hopeful_ends(numbers: Floats, scales: Scales) -> list[list[int]]:
+def _hopeful_ends(numbers: Floats, sums: Floats, scales: Scales) -> list[list[int]]:
     """The ends whose innermost row is near a statistic of the rows between."""
-    offsets, known = _terms(numbers - scales.centre)
-    outer = _OUTER % len(numbers)
-    count, total, squares = (
-        terms.sum(axis=1) - _IN_END @ terms.T[outer] for terms in (known, offsets, offsets**2)
-    )
-    figures = moments(count, total + count * scales.centre, np.abs(squares - total**2 / count))
+    outer = powers(numbers.take(_OUTER, axis=0, mode="wrap"), scales.centre)
+    between = sums[:, None] - _IN_END @ outer.swapaxes(1, 2)  # (3, end, column)
+    figures, count = moments(between, scales.centre), between[0]
     # Without the ends, a quantile moves by at most so many places. A sample adds its own error.
     sampled = scales.count < count
     shift = (_SIZE[:, None] + 1) / scales.count + sampled * 2 / np.sqrt(scales.count)
@@ -137,7 +144,7 @@ def _subtotals(numbers: Floats, scales: Scales) -> Job[list[int]]:
             total, start = total + chance, start + 1
             if start == len(numbers):
                 break
-            chance = chances(numbers[start : start + 1], stretch, scales)[0]
+            chance = (yield from chances(numbers[start : start + 1], stretch, scales))[0]
             if chance >= _FOLLOWS:
                 break
         yield 0
@@ -162,7 +169,7 @@ def _next_subtotal(
         above = terms.cumsum(axis=2) - terms
         for row, first in _nearest(window, np.array([above, above - terms[..., :1]]), scales):
             if row - first > 1:
-                chance = chances(window[row : row + 1], window[first:row], scales)[0]
+                chance = finish(chances(window[row : row + 1], window[first:row], scales))[0]
                 if chance + np.log(row) < _FOLLOWS:
                     return first, row, chance
     known = numbers[1] == numbers[1]
