@@ -24,7 +24,7 @@ def problem(rows, features, correlation=0.0, true=None, seed=0):
         X *= (1 - correlation) ** 0.5
         X += correlation**0.5 * random.standard_normal((rows, 1))
     weights = np.zeros(features)
-    chosen = random.permutation(features)[: true or round(features / 3)]
+    chosen = random.permutation(features)[: true or max(1, round(features / 3))]
     weights[chosen] = random.uniform(0.6, 1, len(chosen)) * (-1) ** np.arange(len(chosen))
     return X, X @ weights + 0.7 * random.standard_normal(rows)
 

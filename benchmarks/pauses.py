@@ -5,6 +5,7 @@ import re
 from contextlib import contextmanager, suppress
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import numpy as np
 import pandas as pd
 from playwright.sync_api import TimeoutError as StillWorking
 from playwright.sync_api import sync_playwright
@@ -43,6 +44,26 @@ def workbook(file):
     return file
 
 
+def untidy(file):
+    """Subjects, dates, text, gaps, a missing code and a total, which each cost passes of their own."""
+    rows = 1_200_000
+    (X, y), random = problem(rows, 2, seed=9), np.random.default_rng(9)
+    frame = pd.DataFrame(
+        {
+            "patient": random.integers(1, rows // 5, rows),
+            "date": np.datetime64("2000-01-01") + random.integers(0, 8000, rows),
+            "ward": random.choice(["north", "south", "west"], rows),
+            "dose": np.where(random.random(rows) < 0.1, np.nan, X[:, 0].round(3)),
+            "age": np.where(random.random(rows) < 0.02, 999, (50 + 8 * X[:, 1]).round()),
+            "y": y.round(3),
+        }
+    )
+    frame.to_csv(file, index=False)
+    with file.open("a") as text:
+        text.write(f",Total,,{frame.dose.sum():.3f},,{frame.y.sum():.3f}\n")
+    return file
+
+
 TABLES = {
     "50,000 × 100": lambda folder: numbers(folder / "a.csv", 50_000, 100),
     "500,000 × 10": lambda folder: numbers(folder / "b.csv", 500_000, 10),
@@ -53,6 +74,11 @@ TABLES = {
     "16,000 × 3 of 100 levels, yes or no": lambda folder: categories(
         folder / "g.csv", classes=True
     ),
+    "3,700,000 × 1": lambda folder: numbers(folder / "h.csv", 3_700_000, 1),
+    "3,700,000 × 1, yes or no": lambda folder: numbers(
+        folder / "i.csv", 3_700_000, 1, classes=True
+    ),
+    "1,200,000 × 5, untidy": lambda folder: untidy(folder / "j.csv"),
 }
 
 

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from featrace.engine.arrays import Floats
+from featrace.engine.arrays import Flags, Floats
 from featrace.jobs import Job
 from featrace.plain_text import printable, shortened
 
@@ -132,14 +132,17 @@ class Cells:
         numbers = yield from self.read(lambda block: each_cell(block, place))
         return numbers, list(places)
 
-    def at(self, kept: Sequence[bool]) -> "Cells":
-        cells, flags = Cells(), iter(kept)
+    def at(self, kept: Flags) -> Job["Cells"]:
+        cells, done = Cells(), 0
         for block in self.blocks:
-            if lines := list(compress(block.split("\n"), islice(flags, block.count("\n") + 1))):
-                cells.extend(lines)
+            lines = block.split("\n")
+            if wanted := list(compress(lines, kept[done : done + len(lines)].tolist())):
+                cells.extend(wanted)
+            done += len(lines)
+            yield 0
         return cells
 
-    def without(self, words: frozenset[str]) -> "Cells":
+    def without(self, words: frozenset[str]) -> Job["Cells"]:
         """These cells, but blank where they hold one of the words."""
         if not words:
             return self
@@ -149,6 +152,7 @@ class Cells:
             lines = block.split("\n")
             blank = {line for line in set(lines) if tidy(line).casefold() in folded}
             cells.extend(["" if line in blank else line for line in lines])
+            yield 0
         return cells
 
     def __iter__(self) -> Iterator[str]:

@@ -45,7 +45,7 @@ def classify(raw: RawColumn, as_is: bool = False, na: frozenset[str] = frozenset
     form = CellFormat(raw.decimal, raw.unit, na, codes, exact=as_is or raw.declared == "category")
     if not isinstance(raw.content, Cells):
         return (yield from _classify_numbers(raw, raw.content, form))
-    cells = raw.content.without(na)
+    cells = yield from raw.content.without(na)
     column = yield from _classify_cells(raw, cells, form)
     return replace(column, preview=raw.content.first(PREVIEW_ROWS))
 

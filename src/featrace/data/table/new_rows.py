@@ -86,7 +86,7 @@ def _mapped(columns: dict[str, Any]) -> tuple[int, dict[str, Any]]:
 def _numbers(name: str, content: Cells | Floats, form: CellFormat) -> Floats:
     if not isinstance(content, Cells):
         return without_codes(content, form.missing_codes)
-    cells = content.without(form.missing_words)
+    cells = finish(content.without(form.missing_words))
     decimal = own_mark(cells) or form.decimal
     # Without its unit, a new number is taken to be in that of the race.
     bare = all((parse_number(cell, decimal) or (0, ""))[1] == "" for cell in cells.sample())
@@ -102,7 +102,7 @@ def _places(
 ) -> Floats:
     """(row,) each cell's place among the levels."""
     if isinstance(content, Cells):
-        cells = list(content.without(form.missing_words))
+        cells = list(finish(content.without(form.missing_words)))
     else:
         cells = [number_label(value) if value == value else "" for value in content.tolist()]
     exact = {label: place for place, label in enumerate(levels)}

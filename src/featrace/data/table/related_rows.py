@@ -84,7 +84,7 @@ def _groups(column: Column, kept: Ints | slice) -> Job[Related]:
     if column.text:
         labels = np.where(column.text.codes < 0, np.nan, column.text.codes)
     elif isinstance(column.raw.content, Cells):
-        cells = column.raw.content.without(column.format.missing_words)
+        cells = yield from column.raw.content.without(column.format.missing_words)
         labels, _keys = yield from portion(cells.numbered(level_key), 0, 0)
     else:
         labels = column.as_numbers()
@@ -100,5 +100,6 @@ def _in_time(column: Column, times: Floats) -> Job[Related]:
 
 def _times(column: Column) -> Job[Floats]:
     if column.values is None and isinstance(column.raw.content, Cells):
-        return (yield from moments(column.raw.content.without(column.format.missing_words)))
+        cells = yield from column.raw.content.without(column.format.missing_words)
+        return (yield from moments(cells))
     return column.as_numbers()

@@ -51,6 +51,7 @@ def summary_rows(
     """
     if not columns or len(columns[0]) <= _FEWEST_TERMS:
         return []
+    yield 0
     # A summary may leave columns blank, so those that the outermost rows fill come first.
     columns = sorted(columns, key=lambda values: -isfinite(values[0]) - isfinite(values[-1]))
     numbers = np.array(columns[: min(_MOST_COLUMNS, max(3, _MOST_CELLS // len(columns[0])))]).T
@@ -67,8 +68,16 @@ def summary_rows(
         if not found:
             break
         summaries += places[found].tolist()
-        places, numbers = np.delete(places, found), np.delete(numbers, found, axis=0)
+        places, numbers = np.delete(places, found), (yield from _without(numbers, found))
     return sorted(summaries)
+
+
+def _without(numbers: Floats, rows: Ints | list[int]) -> Job[Floats]:
+    columns = []
+    for column in numbers.T:
+        yield 0
+        columns.append(np.delete(column, rows))
+    return np.array(columns).T
 
 
 def _of_all_others(
@@ -78,9 +87,7 @@ def _of_all_others(
     best, found = _CERTAIN, []
     sums = yield from power_sums(numbers, scales.centre)
     for rows, doubt in _hopeful_rows(numbers, sums, scales):
-        yield 0
-        body = np.asfortranarray(np.delete(numbers, rows, axis=0))
-        yield 0
+        body = yield from _without(numbers, rows)
         own = set(places[rows])
         # A row stands out if it leaves blank a column that all the rest of the table fills.
         blank = {place for column in gaps if all(p in own for p in column) for place in column}
@@ -111,7 +118,7 @@ def _hopeful_rows(numbers: Floats, sums: Floats, scales: Scales) -> Iterator[tup
 @quietly
 def _hopeful_ends(numbers: Floats, sums: Floats, scales: Scales) -> list[list[int]]:
     """The ends whose innermost row is near a statistic of the rows between."""
-    outer = powers(numbers.take(_OUTER, axis=0, mode="wrap"), scales.centre)
+    outer = powers(numbers[_OUTER % len(numbers)], scales.centre)
     between = sums[:, None] - _IN_END @ outer.swapaxes(1, 2)  # (3, end, column)
     figures, count = moments(between, scales.centre), between[0]
     # Without the ends, a quantile moves by at most so many places. A sample adds its own error.
@@ -120,7 +127,7 @@ def _hopeful_ends(numbers: Floats, sums: Floats, scales: Scales) -> list[list[in
     shares = QUANTILES[:, None] + np.array([-shift, shift])[:, None]
     least, most = scales.quantiles(np.fmin(np.fmax(shares, 0), 1))  # (quantile, end, column)
     least[0], most[-1] = -np.inf, np.inf
-    rows = numbers.take(_INNERMOST, axis=0, mode="wrap")
+    rows = numbers[_INNERMOST % len(numbers)]
     errors = np.abs(np.array([*figures, *np.minimum(np.maximum(rows, least), most)]) - rows)
     matches = scales.matches(rows, errors, len(numbers))
     hopeful = agree(rows, matches, matches[0].sum(axis=1)).any(axis=0)

@@ -1,6 +1,7 @@
 """From raw columns, of a file or a data frame, to classified columns without summary rows."""
 
 import re
+from array import array
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress, islice
@@ -14,7 +15,7 @@ from featrace.data.table.decimal_marks import ambiguity, assumption, choose_mark
 from featrace.data.table.levels import number_label
 from featrace.data.table.limits import Limits
 from featrace.data.table.summary_rows import MOST_AT_AN_END, summary_rows
-from featrace.engine.arrays import Floats, Ints
+from featrace.engine.arrays import Flags, Floats, Ints
 from featrace.jobs import Job, portion
 from featrace.messages import Counted, Message, listing
 
@@ -30,6 +31,7 @@ def make_table(
 ) -> Job[Table]:
     """`decimal` is the mark that the user chose, and `usual` the one that the format suggests."""
     columns, notes = yield from portion(_classified(raws, decimal, usual), 0, 0.9)
+    yield 0.9
     measured = [n for n in map(_numbers, filter(_measures, columns)) if n is not None]
     gaps = [_gaps(c) for c in columns if c.missing or c.partial_values is not None]
     summaries = yield from portion(summary_rows(measured, gaps, _labelled(raws)), 0.9, 0.92)
@@ -39,14 +41,11 @@ def make_table(
         kept = np.ones(len(row_numbers), bool)
         kept[summaries] = False
         row_numbers = row_numbers[kept]
-        flags, rows = kept.tolist(), row_numbers.tolist()
-        for place, column in enumerate(columns):  # without those rows, it may be of another kind
-            yield 0.92
-            cells = column.raw.content
-            cells = cells.at(flags) if isinstance(cells, Cells) else cells[kept]
-            job = classify(column.raw._replace(content=cells, row_numbers=rows))
-            fewer = yield from portion(job, 0.92, 0.92)
-            columns[place] = replace(fewer, preview=_preview(raws[place], flags))
+        rows = array("i", row_numbers.astype(np.intc).tobytes())
+        for place, column in enumerate(columns):
+            columns[place] = yield from portion(
+                _of_rows(column, raws[place], kept, rows), 0.92, 0.92
+            )
     return Table(tuple(columns), row_numbers, limits, notes=tuple(notes))
 
 
@@ -61,9 +60,14 @@ def _labelled(raws: Sequence[RawColumn]) -> set[int]:
     }
 
 
-def _preview(raw: RawColumn, kept: list[bool]) -> tuple[str, ...]:
-    cells = raw.content if isinstance(raw.content, Cells) else ()
-    return tuple(map(tidy, islice(compress(cells, kept), PREVIEW_ROWS)))
+def _of_rows(column: Column, given: RawColumn, kept: Flags, rows: Sequence[int]) -> Job[Column]:
+    """Without the other rows, it may be of another kind."""
+    yield 0
+    cells = column.raw.content
+    cells = (yield from cells.at(kept)) if isinstance(cells, Cells) else cells[kept]
+    column = yield from classify(column.raw._replace(content=cells, row_numbers=rows))
+    typed = given.content if isinstance(given.content, Cells) else ()
+    return replace(column, preview=tuple(map(tidy, islice(compress(typed, kept), PREVIEW_ROWS))))
 
 
 def _numbers(column: Column) -> Floats | None:
