@@ -19,7 +19,8 @@ from featrace.analysis.fold_plans import FoldOptions, dealer_for, plan_folds
 from featrace.analysis.fold_plans.given import GivenPlan
 from featrace.data.dataset import Related
 from featrace.engine import slices
-from featrace.engine.folds import from_splits, stream
+from featrace.engine.folds import from_splits
+from featrace.engine.shuffling import stream
 from featrace.jobs import finish
 from featrace.messages import InputError
 

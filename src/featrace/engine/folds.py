@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
-from threading import local
 from typing import NamedTuple
 
 import numpy as np
 
 from featrace.engine.arrays import Flags, Ints
+from featrace.engine.shuffling import shuffle_each
 from featrace.jobs import Job, finish
 
 SMALL_FOLD = 10  # with fewer rows, one fold's R² means little
-_thread = local()
 
 
 class Folds(NamedTuple):
@@ -42,7 +41,8 @@ def plain(rows: int, count: int, *, shuffle: bool = False, seed: int = 0) -> Job
     fold_of = np.arange(count).repeat(_sizes(rows, count))
     if shuffle:
         yield 0
-        order = stream(seed).permutation(rows)
+        order = np.arange(rows)
+        yield from shuffle_each([order], seed)
         yield 0
         fold_of[order] = fold_of.copy()
     return fold_of
@@ -58,7 +58,7 @@ def stratified(classes: Flags, count: int, *, shuffle: bool = False, seed: int =
         dealt += size
     yield 0
     if shuffle:
-        hands = list(map(stream(seed).permutation, hands))
+        yield from shuffle_each(hands, seed)
     yield 0
     fold_of = np.empty(len(classes), np.intp)
     for members, hand in zip(strata, hands, strict=True):
@@ -78,15 +78,6 @@ def cut(rows: Ints, sizes: Iterable[int]) -> list[Ints]:
 def _sizes(rows: int, count: int) -> list[int]:
     size, longer = divmod(rows, count)
     return [size + 1] * longer + [size] * (count - longer)
-
-
-def stream(seed: int | Sequence[int]) -> "np.random.RandomState":
-    """Random numbers, until the next call or yield. RandomState promises the same ones for good."""
-    if not hasattr(_thread, "random"):  # making one costs as much as half a small race
-        _thread.random = np.random.RandomState(0)
-    random: np.random.RandomState = _thread.random
-    random.seed(seed)
-    return random
 
 
 def from_splits(splits: Sequence[tuple[Ints, Ints]], rows: int) -> Folds:

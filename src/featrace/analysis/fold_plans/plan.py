@@ -10,7 +10,8 @@ from featrace.analysis.fold_plans import descriptions
 from featrace.analysis.fold_plans.dealer import Dealer
 from featrace.data.dataset import too_few_rows
 from featrace.engine.arrays import Ints
-from featrace.engine.folds import Folds, stream
+from featrace.engine.folds import Folds
+from featrace.engine.shuffling import stream
 from featrace.jobs import Job
 from featrace.messages import InputError, Message
 
