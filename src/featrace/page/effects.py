@@ -14,7 +14,7 @@ from featrace.lab import link, saved_file
 from featrace.lab.controller import Controller
 from featrace.lab.scene import Scene
 from featrace.messages import InputError, Message, _
-from featrace.page.app import SLICE_SECONDS, App
+from featrace.page.app import SLICE_SECONDS, App, let_the_page_paint
 from featrace.view.downloads import file_for
 from featrace.view.html.embed_code import embed_code, with_fragment
 
@@ -137,16 +137,16 @@ async def _raced(controller: Controller) -> Scene:
 
 async def _in_slices(job: Job[T]) -> T:
     while True:
-        deadline = monotonic() + SLICE_SECONDS
+        began = monotonic()
         try:
             share = next(job)
-            while monotonic() < deadline:
+            while monotonic() - began < SLICE_SECONDS:
                 share = next(job)
         except StopIteration as end:
             result: T = end.value
             return result
         document.getElementById("saving-bar").value = share
-        await asyncio.sleep(0)
+        await let_the_page_paint(began)
 
 
 def _say(text: str, *, working: bool) -> None:

@@ -73,11 +73,11 @@ def summary_rows(
 
 
 def _without(numbers: Floats, rows: Ints | list[int]) -> Job[Floats]:
-    columns = []
-    for column in numbers.T:
+    fewer = np.empty((numbers.shape[1], len(numbers) - len(rows)))
+    for place, column in enumerate(numbers.T):
         yield 0
-        columns.append(np.delete(column, rows))
-    return np.array(columns).T
+        fewer[place] = np.delete(column, rows)
+    return fewer.T
 
 
 def _of_all_others(
