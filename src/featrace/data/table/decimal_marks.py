@@ -49,12 +49,7 @@ def choose_marks(
     proven = {mark for mark, cells in zip(own, columns, strict=True) if mark and _is_numeric(cells)}
     marks = []
     for mark, cells in zip(own, columns, strict=True):
-        if mark is None:
-            marks.append(Mark(chosen) if chosen else _borrowed(cells, proven, usual))
-        elif (proven | {chosen or usual or mark}) == {mark}:
-            marks.append(Mark(mark))
-        else:
-            marks.append(_disputed(cells, mark, chosen))
+        marks.append(_settled(cells, mark, chosen, proven, usual))
         if len(cells.blocks) > 1:
             yield 1
     return marks
@@ -73,22 +68,21 @@ def own_mark(cells: Cells) -> str | None:
     return "." if votes["."] >= votes[","] else ","
 
 
-def _borrowed(cells: Cells, proven: set[str], usual: str | None) -> Mark:
+def _settled(
+    cells: Cells, own: str | None, chosen: str | None, proven: set[str], usual: str | None
+) -> Mark:
+    signs = proven | {mark for mark in (own, chosen or usual) if mark}
+    mark = own or chosen or (min(proven) if len(proven) == 1 else None if proven else usual)
+    if mark and (own or chosen or proven) and signs == {mark}:
+        return Mark(mark)
     cell = _ambiguous_cell(cells)
-    if len(proven) == 1:
-        (mark,) = proven
-        overrules_usual = usual and usual != mark and cell and usual in cell
-        return Mark(mark, doubtful=cell if overrules_usual else None)
-    if proven or usual is None:
+    if mark is None:
         return Mark(".", doubtful=cell)
-    return Mark(usual, assumed=cell if cell and usual not in cell else None)
-
-
-def _disputed(cells: Cells, mark: str, chosen: str | None) -> Mark:
-    """One mistyped 12,5 must not turn every 1.234 in its column into a thousand."""
-    cell = _ambiguous_cell(cells)
     if cell is None or mark in cell:
         return Mark(mark)
+    if signs == {mark}:
+        return Mark(mark, assumed=cell)
+    # One mistyped 12,5 must not turn every 1.234 in its column into a thousand.
     return Mark(chosen) if chosen else Mark(mark, doubtful=cell)
 
 

@@ -137,13 +137,11 @@ def _is_subheader(cells: list[str], titles: list[str], body: _Body) -> bool:
     """Units, a second line of names, or a ruled line. A row with one stray word is none."""
     if any(map(is_number, cells)):
         return False
-    if set("".join(cells)) <= set("-–—"):
-        return True
     if len(cells) <= len(titles) and not any(map(all, zip(cells, titles, strict=False))):
         return True  # it only fills the gaps of the header
-    words = [column for column, cell in enumerate(cells) if is_word(cell)]
+    words = [column for column in range(len(cells)) if _word_at(cells, column)]
     above_numbers = sum(column in body.numeric for column in words)
-    return above_numbers >= 2 or 0 < above_numbers == len(words)
+    return above_numbers >= 2 or above_numbers == len(words)
 
 
 def _is_numbered_header(rows: Sequence[Row], numeric: frozenset[int]) -> bool:
