@@ -11,6 +11,7 @@ SHUFFLED = [row * 7 % 30 + 1 for row in range(30)]
     ("title", "cells", "reason", "can_return"),
     [
         ("No.", range(1, 9), "IDs", True),
+        ("Sample No.", [1, 2, 4, 5, 8, 9], "IDs", True),
         ("Obs", range(1, 4), "IDs", True),
         ("index", SHUFFLED, "IDs", True),
         ("order no", range(10_001, 10_009), "IDs", True),
@@ -49,6 +50,8 @@ def test_set_aside_with_a_reason(title, cells, reason, can_return):
         ("Monat", range(1, 61)),
         ("rank", SHUFFLED),
         ("number", [904, 17, 388, 52]),
+        ("Reynolds number", [100, 200, 500, 1000, 5000]),
+        ("price index", [100, 103, 108, 115, 121]),
         ("visits per day", [45293, 25355, 35428]),
         ("x", [4, "", "", 7, "", ""]),
         ("x", ["05", 17, 38, 52]),

@@ -79,6 +79,8 @@ TAIL = [round(1.16**row) for row in range(42)]
         (AGES, [99.9] * 3),
         (AGES, [-1] * 4),
         (AGES, [-8, -8, -9, -9, -9, -8, 9999]),
+        (AGES, [-8, *[-1] * 10]),
+        ([1, 2, 3, 4, 5] * 8, [9] * 3),
         ([age - 30.5 for age in AGES], [-9999]),
         ([age % 2 for age in AGES], [9] * 3),
         (TAIL, [999_999] * 2),

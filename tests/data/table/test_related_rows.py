@@ -32,6 +32,13 @@ def test_rows_of_one_subject_are_a_group(title, spelling):
     assert_same_groups(found.related.codes.tolist(), PEOPLE.tolist())
 
 
+@pytest.mark.parametrize("title", ["participant", "Student name"])
+def test_a_few_people_with_names_are_groups_too(title):
+    names = ["Ann", "Boris", "Chen", "Dalia", "Emeka", "Farah"]
+    related = dataset(table(**{title: [names[n % 6] for n in PEOPLE]})).related
+    assert_same_groups(related.codes.tolist(), (PEOPLE % 6).tolist())
+
+
 def test_hundreds_of_subjects_are_groups_and_a_row_without_one_stands_alone():
     labels = [None, None, *(f"P{row // 2}" for row in range(998))]
     related = dataset(as_text({"patient": labels} | measurements(1000))).related
@@ -63,6 +70,13 @@ def test_dates_put_the_rows_in_order(style):
 def test_where_day_and_month_could_swap_the_order_of_the_rows_decides(style):
     days = [style.format(month=1 + row // 10, day=1 + row % 10) for row in range(60)]
     assert dataset(table(when=days)).related.codes.tolist() == list(range(60))
+
+
+@pytest.mark.parametrize("order", [np.arange(60), ORDER])
+@pytest.mark.parametrize(("unit", "style"), [("MS", "{0:%b-%y}"), ("D", "{0:%b} {0.day}")])
+def test_a_month_beside_a_number_may_be_of_a_year_or_have_a_day(order, unit, style):
+    times = pd.date_range("2021-01-01", periods=60, freq=unit)[order]
+    assert dataset(table(when=map(style.format, times))).related.codes.tolist() == order.tolist()
 
 
 def test_a_birthday_or_a_time_of_day_does_not_order_the_rows():

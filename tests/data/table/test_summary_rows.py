@@ -103,6 +103,14 @@ def test_a_total_may_be_of_the_rows_before_their_rounding():
     assert rows_of(frame.round(1), frame.sum().round(1)).rows == 200
 
 
+@pytest.mark.parametrize("counted", [999, np.nan])
+def test_a_mean_may_count_the_missing_codes_or_not(counted):
+    frame = pd.DataFrame(measurements())
+    frame.loc[:4, "b"] = 999
+    table = rows_of(frame, frame.replace(999, counted).mean().round(2))
+    assert (table.rows, table.columns[1].missing) == (60, 5)
+
+
 def test_a_total_that_is_given_twice_goes_twice():
     frame = pd.DataFrame(measurements())
     assert rows_of(frame, frame.sum(), frame.sum()).rows == 60

@@ -10,7 +10,7 @@ from featrace.data.dataset import EMPTY, CellFormat
 from featrace.data.table.cells import Cells, is_missing_number, is_nearly_all, shown
 from featrace.data.table.columns import Column, RawColumn
 from featrace.data.table.dates import is_date
-from featrace.data.table.identifiers import are_ids, number_labels
+from featrace.data.table.identifiers import are_ids, may_name_kinds, number_labels
 from featrace.data.table.levels import Levels, distinct_numbers, number_label, text_levels
 from featrace.data.table.missing_codes import missing_codes
 from featrace.data.table.number_formats import parse_either, parse_number
@@ -147,10 +147,10 @@ def _holds_ids(column: Column) -> bool:
     filled = column.rows - column.missing
     if column.text is None:
         return are_ids(column.raw.title, filled, filled)
-    # A few words under "subject" are more likely History and Maths than people.
-    words = column.levels < 12 and not any(map(str.isdigit, "".join(column.text.labels)))
-    words = words and max(map(len, column.text.labels)) > 2
-    return not words and are_ids(column.raw.title, column.levels, filled)
+    labels = column.text.labels
+    few_words = len(labels) < 12 and not any(map(str.isdigit, "".join(labels)))
+    kinds = few_words and max(map(len, labels)) > 2 and may_name_kinds(column.raw.title)
+    return not kinds and are_ids(column.raw.title, len(labels), filled)
 
 
 def _one_value(column: Column) -> Column:

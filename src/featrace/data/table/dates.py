@@ -31,11 +31,13 @@ _DATE = rf"(?i)(?:[a-z]{{3,9}}, )?({_DAY})(?:,?[ t]{_TIME})?"
 _DURATION = rf"(?i)(?:\d+ days?,? )?{_TIME}"
 _PART = rf"(?i)(\d+)|{'|'.join(f'({month})' for month in _MONTHS)}"
 
-# The orders in which a day's parts may stand: day first, and month first.
+# The orders in which a day's parts may stand: day first, and month first. The first
+# takes Jan-22 for a month, as a spreadsheet means it, and the second for a day.
 _READINGS: tuple[dict[int, tuple[str, ...]], ...] = (
-    {3: ("dmy", "mdy"), 2: ("dm", "my")},
+    {3: ("dmy", "mdy"), 2: ("my", "dm")},
     {3: ("mdy", "dmy"), 2: ("md", "dm", "my")},
 )
+_NO_FIT = 3  # more tries than any reading has
 _DAY_SECONDS = 86_400
 _DATES_PER_STEP = 500
 
@@ -77,9 +79,8 @@ def _part(match: re.Match[str]) -> Part:
     if match[1] is None:
         return (match.lastindex or 0) - 1, "m"
     number = int(match[1])
-    if len(match[1]) > 2:
-        return number, "y"
-    return number, "ymd" if number <= 12 else "yd" if number <= 31 else "y"
+    fits = {"y": len(match[1]) > 1, "m": number <= 12, "d": number <= 31}
+    return number, "y" if len(match[1]) > 2 else "".join(filter(fits.get, "ymd"))
 
 
 def _day(parts: list[Part], orders: tuple[str, ...]) -> tuple[float, int]:
@@ -92,7 +93,7 @@ def _day(parts: list[Part], orders: tuple[str, ...]) -> tuple[float, int]:
             year = said.get("y", 0)
             year += 0 if year > 99 else 1900 if year > 50 else 2000
             return (year * 54 + said["m"]) * 32 + said.get("d", 0), tries
-    return np.nan, 0
+    return np.nan, _NO_FIT
 
 
 def _seconds(hour: str | None, minute: str, second: str | None, half: str | None) -> float:
@@ -103,6 +104,6 @@ def _seconds(hour: str | None, minute: str, second: str | None, half: str | None
 
 
 def _turns(times: list[float]) -> int:
-    """How often the times step against their usual direction."""
+    """How often the times step against their usual direction. Past a quarter, it is all chance."""
     back = sum(after < before for before, after in pairwise(times))
-    return min(back, len(times) - 1 - back)
+    return min(back, len(times) - 1 - back, len(times) // 4 + 1)

@@ -14,12 +14,16 @@ from featrace.jobs import Job
 FEWEST_GROUPS = 5  # one for each fold; a column with fewer values is a category
 _DISTINCT = 0.9  # the share of a column's labels that differ, where each is meant for one row
 
-_SUBJECT = (
-    r"subj(?:ect)?|patient|participant|respondent|person|individual|student|user|customer|client"
-    r"|animal|mouse|rat|chick|sujeto|paciente|participante|individuo|persona|alumno|estudiante"
-    r"|cliente|sujet|proband|teilnehmer|soggetto|paziente|sujeito|пациент|участник"
+# Under these, a few words are more likely History and Maths, or cat and dog, than names.
+_ALSO_KINDS = (
+    r"subject|sujeto?|soggetto|sujeito|animal|mouse|rat|student|alumno|estudiante|user|customer"
+    r"|cliente?"
 )
-_NUMBER = r"(?:no\.?|nr\.?|num|number|nummer|code|#)"
+_SUBJECT = (
+    rf"{_ALSO_KINDS}|subj|participante?|respondent|persona?|individual|individuo|chick|proband"
+    r"|teilnehmer|участник|patient|paciente|paziente|пациент"
+)
+_NUMBER = r"(?:no|nr|num|number|nummer|code|#)"
 
 Meaning: TypeAlias = Literal["subject", "id", "row", "counter"]
 # The first that fits a title is its meaning.
@@ -58,9 +62,8 @@ def number_labels(title: str, filled: Floats) -> Job[Literal["ids", "dates"] | N
     distinct, _counts = yield from value_counts(filled)
     if kind != "counter":
         return "ids" if are_ids(title, len(distinct), len(filled)) else None
-    # A counter keeps rising, or is 1 to n in any order.
-    unbroken = distinct[-1] - distinct[0] + 1 == len(distinct) == len(filled)
-    return "ids" if unbroken or (filled[1:] > filled[:-1]).all() else None
+    # Even if some rows have gone, a counter takes most of the numbers between its ends.
+    return "ids" if distinct[-1] - distinct[0] < 2 * len(distinct) == 2 * len(filled) else None
 
 
 def are_ids(title: str, distinct: int, filled: int) -> bool:
@@ -68,6 +71,10 @@ def are_ids(title: str, distinct: int, filled: int) -> bool:
     if distinct >= _DISTINCT * filled:
         return meaning(title) is not None
     return distinct >= FEWEST_GROUPS and meaning(title) in GROUPING
+
+
+def may_name_kinds(title: str) -> bool:
+    return _says(_ALSO_KINDS, title)
 
 
 def names_birth(title: str) -> bool:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from featrace.engine.arrays import Floats
+from featrace.engine.arrays import Floats, Ints
 from featrace.engine.sorting import value_counts
 from featrace.jobs import Job
 
@@ -34,13 +34,16 @@ def missing_codes(filled: Floats) -> Job[list[float]]:
     rest = distinct[start:stop]
     if len(rest) < 2 or counts[start:stop].sum() < _FEWEST_OTHER_CELLS:
         return []
-    codes = [
-        float(distinct[place])
-        for place in (*range(start), *range(stop, len(distinct)))
-        if _is_code(float(distinct[place]), int(counts[place]), rest)
-    ]
-    among_positives = rest[0] >= 0 and all(value in codes for value in distinct[:start].tolist())
-    return [code for code in codes if code in _NINES or among_positives]
+    if start and rest[0] >= 0 and _is_code(distinct.item(start - 1), counts[:start].sum(), rest):
+        codes = distinct[:start].tolist()  # negatives among positives stand or fall together
+    else:
+        codes = _far_nines(distinct[:start], counts[:start], rest)
+    return [*codes, *_far_nines(distinct[stop:], counts[stop:], rest)]
+
+
+def _far_nines(values: Floats, counts: Ints, rest: Floats) -> list[float]:
+    pairs = zip(values.tolist(), counts.tolist(), strict=True)
+    return [value for value, count in pairs if value in _NINES and _is_code(value, count, rest)]
 
 
 def _without_suspects(distinct: Floats) -> tuple[int, int]:
@@ -65,7 +68,7 @@ def _is_code(value: float, count: int, rest: Floats) -> bool:
     if value < 0:
         return gap > high - low or (low >= 0 and count > 2)
     long_tailed = middle - low < (high - low) / 4
-    return gap > (high - low) * (_LONG_TAIL_GAP if long_tailed else 1) and not _are_prices(rest)
+    return gap >= (high - low) * (_LONG_TAIL_GAP if long_tailed else 1) and not _are_prices(rest)
 
 
 def _are_prices(rest: Floats) -> bool:

@@ -32,9 +32,7 @@ def make_table(
     """`decimal` is the mark that the user chose, and `usual` the one that the format suggests."""
     columns, notes = yield from portion(_classified(raws, decimal, usual), 0, 0.9)
     yield 0.9
-    measured = [n for n in map(_numbers, filter(_measures, columns)) if n is not None]
-    gaps = [_gaps(c) for c in columns if c.missing or c.partial_values is not None]
-    summaries = yield from portion(summary_rows(measured, gaps, _labelled(raws)), 0.9, 0.92)
+    summaries = yield from portion(_summaries(columns, _labelled(raws)), 0.9, 0.92)
     row_numbers = np.array(raws[0].row_numbers, np.intp)
     if summaries:
         notes.append(_skipped(raws, summaries))
@@ -47,6 +45,19 @@ def make_table(
                 _of_rows(column, raws[place], kept, rows), 0.92, 0.92
             )
     return Table(tuple(columns), row_numbers, limits, notes=tuple(notes))
+
+
+def _summaries(columns: Sequence[Column], labelled: set[int]) -> Job[list[int]]:
+    gaps = [_gaps(c) for c in columns if c.missing or c.partial_values is not None]
+    measured = list(filter(_measures, columns))
+    read = [numbers for numbers in map(_numbers, measured) if numbers is not None]
+    found = yield from summary_rows(read, gaps, labelled)
+    if found or not any(column.format.missing_codes for column in measured):
+        return found
+    # A spreadsheet's formula counts 999 as it does any number.
+    given = (column.raw.content for column in measured)
+    typed = [n if isinstance(cells, Cells) else cells for cells, n in zip(given, read, strict=True)]
+    return (yield from summary_rows(typed, gaps, labelled))
 
 
 def _labelled(raws: Sequence[RawColumn]) -> set[int]:
