@@ -40,6 +40,9 @@ for seed in range(1, 1001):
     finish(race_sample(State("stand-in").setup, seed))
 perf_counter() - start
 """
+# No one presses twice within a frame.
+TO_THE_FINISH = """async () => { while (!document.querySelector("[data-winner]")) {
+  document.getElementById("next").click(); await new Promise(requestAnimationFrame); } }"""
 LONGEST_PAUSE = """() => { window.pause = 0; let last = performance.now();
   const tick = now => { pause = Math.max(pause, now - last); last = now; requestAnimationFrame(tick); };
   requestAnimationFrame(tick); }"""
@@ -108,9 +111,7 @@ def in_page(page, file, workbook, classes):
     with timed("Chip details"):
         click("#backward-0", "#details .plot")
     with timed("Honest scores"):
-        page.evaluate(
-            "() => { while (!document.querySelector('[data-winner]')) document.getElementById('next').click(); }"
-        )
+        page.evaluate(TO_THE_FINISH)
         page.wait_for_selector("#winning-model")
     with timed("Stability"):
         page.evaluate("document.querySelector('#do-resamples[data-action=survey]')?.click()")

@@ -42,6 +42,24 @@ def test_a_new_rule_brings_its_own_threshold():
     assert opened("threshold=0.2", "setting rule:p").scene.race.judge.threshold == 0.05
 
 
+def test_a_result_goes_to_its_own_task_though_the_asking_was_broken_off():
+    """As when a link needs code that has not arrived, while a race is run ahead of time."""
+
+    def slow(name):
+        yield from (0, 1)
+        return name
+
+    runner = JobRunner()
+    runner.start_asking()
+    runner.expect(slow, "ahead of time")
+    runner.stop_asking()
+    assert not runner.work(0)
+    runner.start_asking()
+    runner.ask(slow, "asked for")
+    assert runner.work(60)
+    assert runner.ask(slow, "asked for") == "asked for"
+
+
 def test_a_fault_in_a_job_is_shown_rather_than_waited_for(capsys):
     def faulty():
         yield 1 / 0

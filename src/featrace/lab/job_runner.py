@@ -77,14 +77,18 @@ class JobRunner:
         self._done = [
             done for done in self._done if latest[done[0][0]] is done or done[0] in in_use
         ]
+        self._drop_unwanted()
+        return self._wanted if self._wanted in self._asked else None
+
+    def _drop_unwanted(self) -> None:
         if self._running and self._running[0] != self._wanted:
             self._running, self.progress = None, 0.0
-        return self._wanted if self._wanted in self._asked else None
 
     def work(self, seconds: float) -> bool:
         """Run the wanted job for about this long. True if it finished."""
         if self._wanted is None:
             return False
+        self._drop_unwanted()  # the asking may have been broken off before it stopped
         function, arguments = self._wanted
         self._running = self._running or (self._wanted, function(*arguments))
         job, deadline = self._running[1], perf_counter() + seconds
