@@ -34,6 +34,7 @@ def prepare_dataset(table: Table, choices: Choices) -> Job[Dataset]:
     check_features(len(used), table.limits)
     features = _features(used, choices)
     rows = yield from portion(select_rows(features, y, table.row_numbers, choices), 0.2, 0.3)
+    yield 0.3
     kept = rows.kept if len(rows.kept) < table.rows else slice(None)
     for name in [name for name, feature in features.items() if is_constant(feature, kept)]:
         if name in choices.keep:
@@ -41,7 +42,9 @@ def prepare_dataset(table: Table, choices: Choices) -> Job[Dataset]:
         set_aside[name] = _CONSTANT
         del features[name]
     _check_some_feature(features, set_aside)
+    yield 0.3
     y, classes = with_classes(y[kept], labels, target.name, choices.family)
+    yield 0.3
     design = yield from portion(design_matrix(features, kept, len(y), table.limits), 0.3, 0.7)
     related = yield from portion(related_by_column(columns, choices, kept), 0.7, 0.9)
     if related is None and not choices.shuffle:

@@ -55,6 +55,7 @@ def summary_rows(
     # A summary may leave columns blank, so those that the outermost rows fill come first.
     columns = sorted(columns, key=lambda values: -isfinite(values[0]) - isfinite(values[-1]))
     numbers = np.array(columns[: min(_MOST_COLUMNS, max(3, _MOST_CELLS // len(columns[0])))]).T
+    yield 0
     numbers[np.isinf(numbers)] = np.nan
     scales = Scales(numbers)
     places = np.arange(len(numbers))
